@@ -1,0 +1,82 @@
+"""What the classifiers share: checks of input, and scores turned into posteriors."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import brentq
+from scipy.special import softmax
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from cpslib._ties import level_ties
+
+_POSTERIOR_IF_SEPARABLE = 0.99
+_LOG_SCALE_RANGE = (-15.0, 40.0)
+
+
+class PosteriorClassifier(ClassifierMixin, BaseEstimator):
+    """Predicts the class of highest posterior, the first if several tie."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn from features, (n_objects, n_features), and labels."""
+        self._fit(*self._read(X, y))
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        """Return the posteriors, (n_objects, n_classes)."""
+        check_is_fitted(self)
+        features = validate_data(self, X, dtype=np.float64, reset=False)
+        posteriors = level_ties(self._posteriors(features))
+        return posteriors / posteriors.sum(axis=1, keepdims=True)
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """Return the label of highest posterior."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def _read(self, X: ArrayLike, y: Any) -> tuple[np.ndarray, np.ndarray]:
+        features, labels = validate_data(self, X, y, dtype=np.float64)
+        check_classification_targets(labels)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise ValueError("y has only one class. Give objects of at least two.")
+        return features, codes
+
+    def _fit(self, X: np.ndarray, codes: np.ndarray) -> None:
+        raise NotImplementedError
+
+    def _posteriors(self, X: np.ndarray) -> np.ndarray:
+        """Return values proportional to the posteriors."""
+        raise NotImplementedError
+
+
+def fit_softmax_scale(
+    scores: np.ndarray, codes: np.ndarray, weights: np.ndarray | None = None
+) -> float:
+    """Find the factor on `scores` under whose softmax the true classes are most likely.
+
+    With no training error the likelihood has no maximum, and the factor is the one that gives
+    the true classes a mean posterior of 0.99.
+    """
+    margins = scores - scores[np.arange(len(scores)), codes, None]
+    spread = np.sqrt(np.average((margins**2).mean(axis=1), weights=weights))
+    if spread == 0:
+        return 1.0
+    margins /= spread
+    separable = margins.max() <= 1e-12
+
+    def excess(log_scale: float) -> float:
+        posteriors = softmax(np.exp(log_scale) * margins, axis=1)
+        if separable:
+            true = posteriors[np.arange(len(codes)), codes]
+            return float(np.average(true, weights=weights)) - _POSTERIOR_IF_SEPARABLE
+        return float(np.average((posteriors * margins).sum(axis=1), weights=weights))
+
+    low, high = _LOG_SCALE_RANGE
+    if excess(low) >= 0:
+        return np.exp(low) / spread
+    if excess(high) <= 0:  # Objects on the boundary keep the posterior from rising.
+        return 1 / spread
+    return np.exp(brentq(excess, low, high, xtol=1e-13)) / spread

@@ -1,0 +1,60 @@
+"""The nearest mean classifier, with sample weights and posteriors."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
+from scipy.special import softmax
+
+from cpslib._checks import check_weights
+from cpslib.classifiers._base import PosteriorClassifier, fit_softmax_scale
+
+
+class NearestMeanClassifier(PosteriorClassifier):
+    """Choose the class whose weighted mean is nearest (the paper's NMC).
+
+    The posteriors are a softmax of minus half the squared distances to the means. For two
+    classes that is a sigmoid of the signed distance to their bisector.
+
+    Parameters
+    ----------
+    fit_scale : bool
+        Whether to multiply the squared distances by one factor, fitted by maximum likelihood.
+        The factor changes no label.
+
+    Attributes
+    ----------
+    means_ : ndarray, (n_classes, n_features)
+    scale_ : float
+
+    Examples
+    --------
+    >>> nmc = NearestMeanClassifier().fit([[0], [2], [4], [8]], [0, 0, 1, 1], [3, 1, 1, 1])
+    >>> nmc.predict([[3.2], [3.3]])
+    array([0, 1])
+    """
+
+    def __init__(self, *, fit_scale: bool = True) -> None:
+        self.fit_scale = fit_scale
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Learn the means. An object of weight 0 is as good as absent."""
+        features, codes = self._read(X, y)
+        weights = check_weights("sample_weight", sample_weight, len(codes), "objects")
+        kept = weights > 0
+        present, codes = np.unique(codes[kept], return_inverse=True)
+        features, weights, self.classes_ = features[kept], weights[kept], self.classes_[present]
+
+        shares = weights * (codes == np.arange(len(present))[:, None])
+        self.means_ = shares @ features / shares.sum(axis=1, keepdims=True)
+        self.scale_ = 1.0
+        if self.fit_scale:
+            self.scale_ = fit_softmax_scale(self._scores(features), codes, weights)
+        return self
+
+    def _scores(self, X: np.ndarray) -> np.ndarray:
+        return -0.5 * cdist(X, self.means_, "sqeuclidean")
+
+    def _posteriors(self, X: np.ndarray) -> np.ndarray:
+        return softmax(self.scale_ * self._scores(X), axis=1)

@@ -1,0 +1,76 @@
+"""Distances that tell the classes apart, so that objects can join the classifiers on a map."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cpslib._checks import check_supports
+from cpslib._counting import count_differences
+from cpslib._ties import first_best, tie_tolerance
+
+__all__ = ["classwise_dissimilarity", "object_dissimilarity"]
+
+
+def classwise_dissimilarity(supports: ArrayLike) -> np.ndarray:
+    """Compare "classifier i says p" with "classifier j says q" (the paper's Eq. 2, corrected).
+
+    The dissimilarity is the share of objects for which just one of the two statements is true.
+
+    Parameters
+    ----------
+    supports : array, (n_objects, n_classifiers, n_classes)
+        A classifier says the class with the most support, the first if several tie.
+
+    Returns
+    -------
+    ndarray, (n_classifiers * n_classes, n_classifiers * n_classes)
+        Classifier i and class p have row ``i * n_classes + p``.
+
+    Examples
+    --------
+    >>> classwise_dissimilarity([[[0.9, 0.1]], [[0.3, 0.7]]])
+    array([[0., 1.],
+           [1., 0.]])
+    """
+    values = check_supports(supports)
+    says = first_best(values)[..., None] == np.arange(values.shape[2])
+    statements = np.ascontiguousarray(says.reshape(len(values), -1).T, np.uint8)
+    return count_differences(statements, statements) / len(values)
+
+
+def object_dissimilarity(supports: ArrayLike, reference: ArrayLike | None = None) -> np.ndarray:
+    """Measure how far objects are from each classifier's idea of each class (the paper's Eq. 3).
+
+    The dissimilarity is the share of reference objects to which the classifier gives more
+    support for that class. Supports that differ by round-off alone count as equal.
+
+    Parameters
+    ----------
+    supports : array, (n_objects, n_classifiers, n_classes)
+    reference : array, (n_reference, n_classifiers, n_classes), optional
+        The supports of the objects to compare with. By default, `supports` itself.
+
+    Returns
+    -------
+    ndarray, (n_objects, n_classifiers * n_classes)
+        The columns are those of :func:`classwise_dissimilarity`.
+
+    Examples
+    --------
+    >>> object_dissimilarity([[[0.9, 0.1]], [[0.3, 0.7]]])
+    array([[0. , 0.5],
+           [0.5, 0. ]])
+    """
+    values = check_supports(supports)
+    others = values if reference is None else check_supports(reference, "reference")
+    if others.shape[1:] != values.shape[1:]:
+        raise ValueError(
+            f"reference has (n_classifiers, n_classes) = {others.shape[1:]}, but supports has "
+            f"{values.shape[1:]}. Use the same pool for both."
+        )
+    tolerance = max(tie_tolerance(values), tie_tolerance(others))
+    thresholds = values.reshape(len(values), -1).T.astype(float) * (1 + tolerance)
+    ranked = np.sort(others.reshape(len(others), -1).T, axis=1)
+    not_more = [
+        np.searchsorted(r, t, side="right") for r, t in zip(ranked, thresholds, strict=True)
+    ]
+    return 1 - np.column_stack(not_more) / len(others)

@@ -1,0 +1,9 @@
+"""The data of the paper's experiments.
+
+A loader looks in the data folder (``CPSLIB_DATA``, else the user's cache), then downloads unless
+``CPSLIB_OFFLINE=1``, and last falls back on a copy in the package. All give the same numbers.
+"""
+
+from cpslib.datasets._uci import MFEAT_VIEWS, fetch_ionosphere, fetch_mfeat
+
+__all__ = ["MFEAT_VIEWS", "fetch_ionosphere", "fetch_mfeat"]

@@ -1,0 +1,92 @@
+"""How a chapter shows prose, tables and figures. Importing this sets the book's plot style."""
+
+import base64
+import io
+import json
+import os
+from collections.abc import Mapping
+from inspect import cleandoc
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import pandas as pd
+from IPython.display import Markdown, display
+from matplotlib.figure import Figure
+
+from cpslib.plotting._canvas import DESCRIPTIONS
+
+__all__ = ["export", "say", "show", "table"]
+
+plt.ioff()
+plt.style.use(Path(__file__).with_name("book.mplstyle"))
+_SCREEN_DPI = 150
+
+
+def say(text: str) -> None:
+    """Show Markdown prose, so that a sentence can quote a number that was just computed."""
+    display(Markdown(cleandoc(text)))
+
+
+def table(frame: pd.DataFrame, formats: str | Mapping[str, str] = "z.1f") -> None:
+    """Show a table, with one format for all its floats or one for each column."""
+
+    def cell(value: object, column: str) -> str:
+        spec = formats if isinstance(formats, str) else formats.get(column, "")
+        if isinstance(value, float):
+            return "" if pd.isna(value) else format(value, spec).replace("-", "−")
+        return str(value)
+
+    levels = [str(name or " ") for name in frame.index.names]
+    align = ["---:" if pd.api.types.is_numeric_dtype(kind) else ":---" for kind in frame.dtypes]
+    rows = [[*levels, *map(str, frame.columns)], [":---"] * len(levels) + align]
+    for key, *values in frame.itertuples():
+        keys = map(str, key if len(levels) > 1 else [key])
+        rows.append([*keys, *map(cell, values, frame.columns)])
+    say("\n".join(f"| {' | '.join(row)} |" for row in rows))
+
+
+def show(figure: Figure, name: str | None = None, data: pd.DataFrame | None = None) -> None:
+    """Show a figure. While the book is built, also save a named one for citing, with its data."""
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=_SCREEN_DPI, metadata={"Software": None})
+    if name and (folder := _figures_folder()):
+        figure.set_layout_engine("none")  # Every format then has the layout just shown.
+        figure.savefig(folder / f"{name}.png", dpi=300)
+        figure.savefig(folder / f"{name}.svg", metadata={"Date": None})
+        figure.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})
+        (folder / f"{name}.hover.json").write_text(json.dumps(_hover_points(figure)))
+    if name and data is not None:
+        export(name, data)
+    plt.close(figure)
+    encoded = base64.b64encode(picture.getvalue()).decode()
+    display({"image/png": encoded, "text/plain": f"<{name or 'figure'}>"}, raw=True)
+
+
+def export(name: str, data: pd.DataFrame) -> None:
+    """While the book is built, save a table as CSV beside the figures."""
+    if folder := _figures_folder():
+        floats = data.select_dtypes(float).columns
+        rounded = data.copy()
+        rounded[floats] = data[floats].round(6) + 0.0
+        rounded.to_csv(folder / f"{name}.csv", lineterminator="\n")
+
+
+def _figures_folder() -> Path | None:
+    if not os.environ.get("CPSLIB_FIGURES"):
+        return None
+    folder = Path(os.environ["CPSLIB_FIGURES"])
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _hover_points(figure: Figure) -> list[tuple[float, float, str]]:
+    """List each described point with its place, as shares of the picture from the top left."""
+    points = []
+    for ax in figure.axes:
+        to_picture = ax.transData + figure.transFigure.inverted()
+        for drawn, descriptions in DESCRIPTIONS.items():
+            if drawn.axes is ax:
+                places = to_picture.transform(drawn.get_offsets())
+                for (x, y), text in zip(places, descriptions, strict=True):
+                    points.append((round(x, 4), round(1 - y, 4), text))
+    return points

@@ -1,0 +1,33 @@
+"""Run notebooks and store their outputs: `python tools/refresh_notebooks.py [NOTEBOOK...]`."""
+
+import sys
+import time
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+NEVER_STORED = "never-stored"  # Marks cells whose pictures may be shown but not distributed.
+
+
+def refresh(path: Path) -> None:
+    notebook = nbformat.read(path, as_version=4)
+    resources = {"metadata": {"path": str(path.parent)}}
+    NotebookClient(
+        notebook, timeout=900, record_timing=False, coalesce_streams=True, resources=resources
+    ).execute()
+    notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
+    for cell in notebook.cells:
+        if NEVER_STORED in cell.metadata.get("tags", []):
+            cell.outputs = []
+    partial = path.with_suffix(".partial")
+    nbformat.write(notebook, partial)
+    partial.replace(path)
+
+
+if __name__ == "__main__":
+    for path in [Path(name) for name in sys.argv[1:]] or sorted(NOTEBOOKS.glob("*.ipynb")):
+        started = time.monotonic()
+        refresh(path)
+        print(f"{path.name}: {time.monotonic() - started:.0f} s", flush=True)
