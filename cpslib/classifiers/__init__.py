@@ -1,5 +1,26 @@
-"""The paper's classifiers that scikit-learn lacks. All give posteriors."""
+"""The paper's classifiers that scikit-learn lacks, or to which it gives other posteriors."""
 
+from cpslib.classifiers._gaussian import GaussianClassifier
 from cpslib.classifiers._nearest_mean import NearestMeanClassifier
+from cpslib.classifiers._neighbours import (
+    KNeighboursClassifier,
+    NearestNeighbourClassifier,
+    ParzenClassifier,
+)
+from cpslib.classifiers._network import SigmoidNetwork
+from cpslib.classifiers._svc import PolynomialSVC
+from cpslib.classifiers._svdd import fit_svdd, svdd_accepts
+from cpslib.classifiers._tree import LaplaceTreeClassifier
 
-__all__ = ["NearestMeanClassifier"]
+__all__ = [
+    "GaussianClassifier",
+    "KNeighboursClassifier",
+    "LaplaceTreeClassifier",
+    "NearestMeanClassifier",
+    "NearestNeighbourClassifier",
+    "ParzenClassifier",
+    "PolynomialSVC",
+    "SigmoidNetwork",
+    "fit_svdd",
+    "svdd_accepts",
+]

@@ -5,5 +5,6 @@ A loader looks in the data folder (``CPSLIB_DATA``, else the user's cache), then
 """
 
 from cpslib.datasets._uci import MFEAT_VIEWS, fetch_ionosphere, fetch_mfeat
+from cpslib.datasets._vistex import fetch_vistex
 
-__all__ = ["MFEAT_VIEWS", "fetch_ionosphere", "fetch_mfeat"]
+__all__ = ["MFEAT_VIEWS", "fetch_ionosphere", "fetch_mfeat", "fetch_vistex"]

@@ -4,8 +4,11 @@ import argparse
 import time
 
 from cpslib.paper._study import Study
+from cpslib.paper._texture_study import TEXTURE_STUDY
+from cpslib.paper.claims import _ionosphere, _mfeat, _objects
 
-STUDIES: dict[str, Study] = {study.name: study for study in ()}
+_ALL = [_mfeat.STUDY, _ionosphere.STUDY, TEXTURE_STUDY, _objects.STUDY]
+STUDIES: dict[str, Study] = {study.name: study for study in _ALL}
 
 
 def main() -> None:

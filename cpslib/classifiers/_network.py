@@ -1,0 +1,87 @@
+"""A network as the paper's authors trained them. Scikit-learn's has no such loss or schedule."""
+
+from itertools import islice
+
+import numpy as np
+from sklearn.preprocessing import MinMaxScaler
+
+from cpslib._checks import check_choice, check_count
+from cpslib.classifiers._base import PosteriorClassifier
+from cpslib.classifiers._network_training import back_propagate, forward, levenberg_marquardt
+
+_TARGETS = (0.1, 0.9)
+# Each of PRTools' solvers, with the epochs between two checks and the least it ever runs.
+_SOLVERS = {"bpxnc": (back_propagate, 50, 500), "lmnc": (levenberg_marquardt, 1, 50)}
+
+
+class SigmoidNetwork(PosteriorClassifier):
+    """One hidden layer, logistic units throughout, squared error (the paper's ANN20 and ANN50).
+
+    Inputs are scaled to [0, 1]. Training starts from Nguyen and Widrow's weights. It stops once
+    it has run twice as long as it took to reach its lowest training error, and keeps the weights
+    that reached it.
+
+    Parameters
+    ----------
+    n_hidden : int
+    solver : {"bpxnc", "lmnc"}
+        PRTools' names for descent with momentum and an adaptive rate, and for
+        Levenberg-Marquardt, which suits small networks only.
+    max_epochs : int
+    random_state : int
+        Seeds the first weights.
+
+    Examples
+    --------
+    >>> SigmoidNetwork(5).fit([[0], [1], [5], [6]], [0, 0, 1, 1]).predict([[0], [6]])
+    array([0, 1])
+    """
+
+    def __init__(
+        self,
+        n_hidden: int = 20,
+        *,
+        solver: str = "bpxnc",
+        max_epochs: int = 2000,
+        random_state: int = 0,
+    ) -> None:
+        self.n_hidden = n_hidden
+        self.solver = solver
+        self.max_epochs = max_epochs
+        self.random_state = random_state
+
+    def _fit(self, X: np.ndarray, codes: np.ndarray) -> None:
+        check_choice("solver", self.solver, _SOLVERS)
+        check_count("n_hidden", self.n_hidden)
+        check_count("max_epochs", self.max_epochs)
+        descend, epochs_per_check, min_epochs = _SOLVERS[self.solver]
+        self._scaler = MinMaxScaler().fit(X)
+        inputs, n_classes = self._scaler.transform(X), len(self.classes_)
+        targets = np.where(codes[:, None] == np.arange(n_classes), *_TARGETS[::-1])
+        rng = np.random.default_rng(self.random_state)
+        self._layers = [
+            _nguyen_widrow(X.shape[1], self.n_hidden, rng),
+            _nguyen_widrow(self.n_hidden, n_classes, rng),
+        ]
+        lowest, best_epoch = np.inf, 0
+        descent = islice(descend(self._layers, inputs, targets), self.max_epochs)
+        for epoch, layers in enumerate(descent, start=1):
+            if epoch % epochs_per_check and epoch < self.max_epochs:
+                continue
+            error = np.mean(forward(layers, inputs)[1].argmax(axis=1) != codes)
+            if error < lowest:
+                lowest, best_epoch, self._layers = error, epoch, layers
+            if lowest == 0 or (epoch > 2 * best_epoch and epoch >= min_epochs):
+                break
+
+    def _posteriors(self, X: np.ndarray) -> np.ndarray:
+        return forward(self._layers, self._scaler.transform(X))[1] + np.finfo(float).tiny
+
+
+def _nguyen_widrow(n_inputs: int, n_units: int, rng: np.random.Generator) -> np.ndarray:
+    """Spread the units' steep parts, -4 to 4, over inputs in [0, 1]. The last row is the bias."""
+    size = 4 * 0.7 * n_units ** (1 / n_inputs)
+    weights = rng.uniform(-1, 1, (n_inputs, n_units))
+    weights *= size / np.linalg.norm(weights, axis=0)
+    bias = size * np.linspace(-1, 1, n_units) * np.sign(weights[0])
+    return np.vstack([2 * weights, bias - weights.sum(axis=0)])

@@ -1,0 +1,218 @@
+"""The paper's 21 claims, each with the test that it must pass in a split."""
+
+from typing import Any
+
+from cpslib.paper.claims import _ionosphere, _mfeat, _objects
+from cpslib.paper.claims._claim import Claim, Part
+
+_VIEWS = {"fou": "Fourier", "mor": "Morphological"}
+_NOTICEABLE = 0.1
+
+
+def _each_view(column: str, label: str, **bounds: Any) -> tuple[Part, ...]:
+    return tuple(Part(f"{column} {v}", f"{name}: {label}", **bounds) for v, name in _VIEWS.items())
+
+
+def _each_size(column: str, label: str, **bounds: Any) -> tuple[Part, ...]:
+    return tuple(Part(f"{column} {size}", f"{size}: {label}", **bounds) for size in ("T1", "T2"))
+
+
+_SECTION_2 = [
+    Claim(
+        "G1",
+        "2",
+        "The map is insensitive to redundant classifiers",
+        "Add ten copies of one member, picked at random, to each map of Fig. 2, and embed again. "
+        "The *shift* is how far the old points move after alignment, as a share of the map's "
+        "radius (both root mean square).",
+        _mfeat.STUDY,
+        _each_view("shift by copies", "shift", high=_NOTICEABLE),
+    ),
+    Claim(
+        "G2",
+        "2",
+        "The map is perhaps insensitive to outlying classifiers",
+        "Add one classifier that guesses at random, and measure the shift as for G1.",
+        _mfeat.STUDY,
+        _each_view("shift by outlier", "shift", high=_NOTICEABLE),
+    ),
+    Claim(
+        "G3",
+        "2",
+        "The map is sensitive to noise in the dissimilarities",
+        "Estimate the disagreements again on a bootstrap sample of the test objects, and measure "
+        "the shift as for G1.",
+        _mfeat.STUDY,
+        _each_view("shift by noise", "shift", low=_NOTICEABLE, strict=True),
+    ),
+    Claim(
+        "M1",
+        "2.3, Table 1",
+        "The thirteen classifiers disagree as Table 1 says",
+        "Take the mean gap between our disagreements and the published ones, in percentage "
+        "points: among the eight classifiers that need no solver or safeguard, and over the pairs "
+        "that include UDC, an SVC or a network.",
+        _mfeat.STUDY,
+        (
+            Part("gap among eight", "Gap among the eight", high=5.5),
+            Part("gap elsewhere", "Gap in the other pairs", high=5.5),
+        ),
+    ),
+    Claim(
+        "M2",
+        "2.3, Fig. 2",
+        "The mean rule beats the product rule on both feature sets",
+        "Subtract the accuracy of PRODC from that of MEANC, in percentage points.",
+        _mfeat.STUDY,
+        _each_view("mean lead", "lead of the mean rule", low=0, strict=True),
+    ),
+    Claim(
+        "M3",
+        "2.3, Fig. 2",
+        "The mean rule lies with the most compact cloud",
+        "The cloud is the five members that lie closest together on the map. Divide the distance "
+        "from its centre to MEANC by that to its own farthest member.",
+        _mfeat.STUDY,
+        _each_view("mean off cloud", "radii from the centre", high=1),
+    ),
+    Claim(
+        "M4",
+        "2.3, Fig. 2",
+        "Nearness to TRUE on the map need not follow accuracy",
+        "On the two maps, count the pairs of members in which one is more accurate by a point or "
+        "more, and yet is drawn farther from TRUE. Disagreement with TRUE is the error itself, so "
+        "every such pair is a distortion by the map.",
+        _mfeat.STUDY,
+        (Part("reversed pairs", "Reversed pairs, of 156", low=1),),
+    ),
+]
+
+_SECTION_3 = [
+    Claim(
+        "I1",
+        "3, Figs. 3 to 5",
+        "Bagging and random subspaces form compact clouds round the single NMC; boosting does not",
+        "An ensemble's radius is its members' mean disagreement with the single NMC. Each ratio "
+        "is taken at whichever of T1 and T2 suits the claim less.",
+        _ionosphere.STUDY,
+        (
+            Part("bagging radius", "Bagging's radius / boosting's", high=0.5),
+            Part("subspace radius", "Subspaces' radius / boosting's", high=0.5),
+            Part("boosting radius", "Boosting's radius / NMC's error", low=1, strict=True),
+        ),
+    ),
+    Claim(
+        "I2",
+        "3, Figs. 3 to 5",
+        "Boosting yields only 9 to 14 different classifiers",
+        "Count the different rows of test labels among the 50 boosted members.",
+        _ionosphere.STUDY,
+        _each_size("distinct", "different members", low=9, high=14),
+    ),
+    Claim(
+        "I3",
+        "3, Figs. 3 to 5",
+        "5 to 8 poor boosted classifiers stand apart",
+        "Count the different boosted members that are *poor*, less accurate than every bagged and "
+        "subspace member, and *apart*: no chain of members reaches them from those two clouds in "
+        "steps as short as the ones that hold the clouds together.",
+        _ionosphere.STUDY,
+        _each_size("poor and apart", "poor members apart", low=5, high=8),
+    ),
+    Claim(
+        "I4",
+        "3, Fig. 5",
+        "With T2, bagging and random subspaces are about equally diverse",
+        "Divide the mean disagreement among the subspace members by that among the bagged ones.",
+        _ionosphere.STUDY,
+        (Part("diversity ratio T2", "T2: subspaces / bagging", low=0.8, high=1.25),),
+    ),
+    Claim(
+        "I5",
+        "3, Fig. 4",
+        "With T1, random subspaces are the more diverse",
+        "Take the same ratio as for I4.",
+        _ionosphere.STUDY,
+        (Part("diversity ratio T1", "T1: subspaces / bagging", low=1, strict=True),),
+    ),
+    Claim(
+        "I6",
+        "3, Figs. 4 and 5",
+        "Members come in random order as to diversity and accuracy, even in boosting",
+        "Compare the order of construction with 499 shuffles, on the trend in accuracy and on how "
+        "much successive members differ in accuracy and in labels. Take the least of the six "
+        "p-values (three tests, two sizes), times six.",
+        _ionosphere.STUDY,
+        tuple(Part(f"order {k}", f"{k.title()}: p-value", low=0.05) for k in _ionosphere.KINDS),
+    ),
+    Claim(
+        "I7",
+        "3",
+        "For two classes the minimum and maximum rules agree",
+        "Count the test labels on which the two differ, over three ensembles and two sizes.",
+        _ionosphere.STUDY,
+        (Part("minimum not maximum", "Labels that differ", low=0, high=0),),
+    ),
+    Claim(
+        "I8",
+        "3, Figs. 4 and 5",
+        "The minimum rule is mostly the most accurate, even above boosting's weighted vote",
+        "Of the six cases (three ensembles, two sizes), count those in which no other combiner of "
+        "the ensemble beats its minimum rule, and those in which that rule beats boosting's "
+        "weighted majority.",
+        _ionosphere.STUDY,
+        (
+            Part("minimum best", "Cases in which it is best", low=4),
+            Part("minimum above boosting", "Cases above boosting's vote", low=4),
+        ),
+    ),
+    Claim(
+        "I9",
+        "3, Fig. 5",
+        "With T2 the combiners are alike for bagging and random subspaces, and vary for boosting",
+        "Take the median disagreement among the 16 combiners of bagging and subspaces, which also "
+        "bounds their differences in accuracy, and among the 8 of boosting.",
+        _ionosphere.STUDY,
+        (
+            Part("combiners alike", "Bagging and subspaces", high=0.05),
+            Part("combiners varied", "Boosting, as a multiple of that", low=2),
+        ),
+    ),
+    Claim(
+        "I10",
+        "3, Figs. 3 to 5",
+        "Nearly all classifiers and combiners lie on one side of TRUE",
+        "On the 2-D map, draw a line through TRUE, square to the direction of the other points' "
+        "centre. Take the share of the points on the centre's side.",
+        _ionosphere.STUDY,
+        _each_size("one side", "share on one side", low=0.95),
+    ),
+]
+
+_SECTION_5 = [
+    Claim(
+        "O1",
+        "5, Fig. 7",
+        "The three good feature sets coincide, left and right; the rotation-invariant ones lie "
+        "top and bottom",
+        "Take the largest distance between two good classifiers' points for one digit, as a share "
+        "of the distance between the digits. Then take each point's angle from the first axis.",
+        _objects.STUDY,
+        (
+            Part("good apart", "Good sets: spread", high=0.05),
+            Part("good angle", "Good sets: largest angle (°)", high=22.5),
+            Part("invariant angle", "Invariant sets: least angle (°)", low=45),
+        ),
+    ),
+    Claim(
+        "O2",
+        "5, Fig. 7",
+        "Objects can be projected, and fall towards their own class",
+        "Take the share of the projected objects that lie nearer to the good classifiers' points "
+        "for their own digit than for the other.",
+        _objects.STUDY,
+        (Part("own side", "Share on their own side", low=0.95),),
+    ),
+]
+
+CLAIMS = {claim.id: claim for claim in [*_SECTION_2, *_SECTION_3, *_SECTION_5]}
