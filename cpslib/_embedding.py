@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from cpslib._checks import check_count, check_distance_matrix, check_distances
 
@@ -33,8 +33,9 @@ class Embedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
     def transform(self, D_new: ArrayLike) -> np.ndarray:
         """Place new points by their distances to the fitted ones, (n_new, n), moving nothing."""
         check_is_fitted(self)
-        new = validate_data(self, D_new, dtype=np.float64, ensure_all_finite=False, reset=False)
+        new = check_array(D_new, dtype=np.float64, ensure_all_finite=False)
         new, _ = check_distances(new, unknown=self._allows_unknown, argument="D_new")
+        validate_data(self, D_new, skip_check_array=True, reset=False)
         return self._place(new)
 
     def _fit(self, D: np.ndarray) -> None:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from joblib import Parallel, delayed
-from threadpoolctl import threadpool_limits
 from tqdm import tqdm
+
+from cpslib._threads import one_thread
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -22,5 +23,5 @@ def repeat(
 
 def _on_one_thread(function: Callable[[Item], Result], item: Item) -> Result:
     # How a product is shared among threads changes its round-off.
-    with threadpool_limits(1):
+    with one_thread():
         return function(item)

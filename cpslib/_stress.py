@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
-from threadpoolctl import threadpool_limits
+
+from cpslib._threads import one_thread
 
 _MAX_POINTS_IN_FLOAT64 = 400
 _PAIRS_PER_BLOCK = 2**16
@@ -90,7 +91,7 @@ class Stress:
             return value, (gradient * unit).ravel()
 
         options = {"ftol": 1e-17 if self.exact else 2e-8, "gtol": 1e-11, "maxiter": 5000}
-        with threadpool_limits(1):  # The products are too small to share out.
+        with one_thread():  # The products are too small to share out.
             best = minimize(
                 objective, (start / unit).ravel(), jac=True, method="L-BFGS-B", options=options
             )

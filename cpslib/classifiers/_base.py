@@ -5,7 +5,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import brentq
-from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -60,19 +59,20 @@ def fit_softmax_scale(
     With no training error the likelihood has no maximum, and the factor is the one that gives
     the true classes a mean posterior of 0.99.
     """
-    margins = scores - scores[np.arange(len(scores)), codes, None]
-    spread = np.sqrt(np.average((margins**2).mean(axis=1), weights=weights))
+    shares = np.full(len(codes), 1 / len(codes)) if weights is None else weights / weights.sum()
+    margins = np.ascontiguousarray(scores.T) - scores[np.arange(len(codes)), codes]
+    spread = np.sqrt((margins**2).mean(axis=0) @ shares)
     if spread == 0:
         return 1.0
     margins /= spread
+    below_top = margins - margins.max(axis=0)
     separable = margins.max() <= 1e-12
 
     def excess(log_scale: float) -> float:
-        posteriors = softmax(np.exp(log_scale) * margins, axis=1)
+        odds = np.exp(np.exp(log_scale) * below_top)
         if separable:
-            true = posteriors[np.arange(len(codes)), codes]
-            return float(np.average(true, weights=weights)) - _POSTERIOR_IF_SEPARABLE
-        return float(np.average((posteriors * margins).sum(axis=1), weights=weights))
+            return shares @ (1 / odds.sum(axis=0)) - _POSTERIOR_IF_SEPARABLE
+        return shares @ ((odds * margins).sum(axis=0) / odds.sum(axis=0))
 
     low, high = _LOG_SCALE_RANGE
     if excess(low) >= 0:

@@ -42,19 +42,26 @@ class NearestMeanClassifier(PosteriorClassifier):
         """Learn the means. An object of weight 0 is as good as absent."""
         features, codes = self._read(X, y)
         weights = check_weights("sample_weight", sample_weight, len(codes), "objects")
-        kept = weights > 0
-        present, codes = np.unique(codes[kept], return_inverse=True)
-        features, weights, self.classes_ = features[kept], weights[kept], self.classes_[present]
-
-        shares = weights * (codes == np.arange(len(present))[:, None])
-        self.means_ = shares @ features / shares.sum(axis=1, keepdims=True)
-        self.scale_ = 1.0
-        if self.fit_scale:
-            self.scale_ = fit_softmax_scale(self._scores(features), codes, weights)
+        present = np.bincount(codes, weights) > 0
+        self.classes_ = self.classes_[present]
+        self.means_, scale = fit_nearest_mean(features, np.cumsum(present)[codes] - 1, weights)
+        self.scale_ = scale if self.fit_scale else 1.0
         return self
 
-    def _scores(self, X: np.ndarray) -> np.ndarray:
-        return -0.5 * cdist(X, self.means_, "sqeuclidean")
-
     def _posteriors(self, X: np.ndarray) -> np.ndarray:
-        return softmax(self.scale_ * self._scores(X), axis=1)
+        return softmax(self.scale_ * mean_scores(X, self.means_), axis=1)
+
+
+def fit_nearest_mean(
+    X: np.ndarray, codes: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, float]:
+    """Return the classes' weighted means and the scale of the posteriors."""
+    kept = weights > 0
+    X, codes, weights = X[kept], codes[kept], weights[kept]
+    shares = weights * (codes == np.arange(codes.max() + 1)[:, None])
+    means = shares @ X / shares.sum(axis=1, keepdims=True)
+    return means, fit_softmax_scale(mean_scores(X, means), codes, weights)
+
+
+def mean_scores(X: np.ndarray, means: np.ndarray) -> np.ndarray:
+    return -0.5 * cdist(X, means, "sqeuclidean")

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import expit
 
 Layers = list[np.ndarray]  # The last row of each matrix is the bias.
 
@@ -14,9 +13,13 @@ _GRID = 2.0**-26
 _FIRST_DAMPING, _MAX_DAMPING = 1e-3, 1e10
 
 
+def _logistic(x: np.ndarray) -> np.ndarray:
+    return 0.5 + 0.5 * np.tanh(0.5 * x)  # Several times faster than SciPy's expit.
+
+
 def forward(layers: Layers, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    hidden = expit(inputs @ layers[0][:-1] + layers[0][-1])
-    return hidden, expit(hidden @ layers[1][:-1] + layers[1][-1])
+    hidden = _logistic(inputs @ layers[0][:-1] + layers[0][-1])
+    return hidden, _logistic(hidden @ layers[1][:-1] + layers[1][-1])
 
 
 def _loss_and_gradient(

@@ -68,7 +68,7 @@ class PolynomialSVC(PosteriorClassifier):
 
 def _solve_dual(kernel: np.ndarray, signs: np.ndarray) -> np.ndarray:
     """Return each training object's coefficient, then the intercept."""
-    machine = SVC(kernel="precomputed", tol=1e-6, max_iter=10**7).fit(kernel, signs)
+    machine = SVC(kernel="precomputed", tol=1e-4, max_iter=10**7).fit(kernel, signs)
     coefficients = np.zeros(len(signs))
     coefficients[machine.support_] = machine.dual_coef_[0]
     return np.append(coefficients, machine.intercept_)

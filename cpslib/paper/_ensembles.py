@@ -1,11 +1,14 @@
 """Bagging, boosting and random subspaces of nearest mean classifiers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import softmax
+from sklearn.utils import check_X_y
 
 from cpslib._checks import check_count
-from cpslib.classifiers import NearestMeanClassifier
+from cpslib._ties import first_best, level_ties
+from cpslib.classifiers._nearest_mean import fit_nearest_mean, mean_scores
 from cpslib.combining import DecisionTemplates, NaiveBayesCombiner, combine
 
 _CHANCE = 0.5 - 1e-12  # Reweighting puts the last member at exactly one half, but for round-off.
@@ -13,28 +16,35 @@ _CHANCE = 0.5 - 1e-12  # Reweighting puts the last member at exactly one half, b
 
 @dataclass(frozen=True)
 class Ensemble:
-    """Nearest mean classifiers for two classes, in order of construction, and their training set.
+    """Nearest mean classifiers in order of construction, and their training set.
 
-    Each member has the features that it sees, and the error that sets the weight of its vote.
+    Attributes
+    ----------
+    means : ndarray, (n_members, n_classes, n_features)
+        A feature that a member does not see has the same mean, 0, in every class.
+    scales : ndarray, (n_members,)
+        The scale of each member's posteriors, as in :class:`NearestMeanClassifier`.
+    errors : ndarray, (n_members,)
+        The training errors that set the weights of the votes.
     """
 
-    members: list[NearestMeanClassifier]
-    features: list[np.ndarray]
-    errors: list[float]
+    means: np.ndarray
+    scales: np.ndarray
+    errors: np.ndarray
     X: np.ndarray
     y: np.ndarray
 
     @property
     def vote_weights(self) -> np.ndarray:
         """log((1 - e) / e), where no error counts as half an object and chance or worse as 0."""
-        errors = np.where(self.errors, self.errors, 0.5 / len(self.y))
+        errors = np.where(self.errors > 0, self.errors, 0.5 / len(self.y))
         weights = np.where(errors < _CHANCE, np.log(1 / np.minimum(errors, 0.5) - 1), 0)
         return weights if weights.any() else np.ones_like(weights)
 
     def supports(self, X: np.ndarray) -> np.ndarray:
-        """Return the members' posteriors, (n_objects, n_members, 2)."""
-        pairs = zip(self.members, self.features, strict=True)
-        return np.stack([member.predict_proba(X[:, seen]) for member, seen in pairs], axis=1)
+        """Return the members' posteriors, (n_objects, n_members, n_classes)."""
+        scores = np.stack([mean_scores(X, means) for means in self.means], axis=1)
+        return level_ties(softmax(self.scales[:, None] * scores, axis=2))
 
     def combined(self, supports: np.ndarray) -> dict[str, np.ndarray]:
         """Return the labels that each of the paper's eight combiners gives to `supports`.
@@ -60,11 +70,10 @@ def bagging(
     X: np.ndarray, y: np.ndarray, n_members: int = 50, *, random_state: int = 0
 ) -> Ensemble:
     """Train each member on a bootstrap sample of each class."""
-    check_count("n_members", n_members)
+    X, y, codes = _read(X, y, n_members)
     rng = np.random.default_rng([random_state, 1])
-    uniform = np.ones(len(y))
-    members = [NearestMeanClassifier().fit(X, y, _draw(uniform, y, rng)) for _ in range(n_members)]
-    return _with_training_errors(members, [np.arange(X.shape[1])] * n_members, X, y)
+    samples = [_draw(np.ones(len(y)), codes, rng) for _ in range(n_members)]
+    return _ensemble([fit_nearest_mean(X, codes, counts) for counts in samples], X, y)
 
 
 def random_subspaces(
@@ -76,15 +85,14 @@ def random_subspaces(
     random_state: int = 0,
 ) -> Ensemble:
     """Train each member on `n_features` random features, by default half of them."""
-    check_count("n_members", n_members)
+    X, y, codes = _read(X, y, n_members)
     n_features = max(1, X.shape[1] // 2) if n_features is None else n_features
     check_count("n_features", n_features)
     if n_features > X.shape[1]:
         raise ValueError(f"n_features is {n_features}, but X has only {X.shape[1]}. Ask for fewer.")
     rng = np.random.default_rng([random_state, 2])
-    features = [np.sort(rng.permutation(X.shape[1])[:n_features]) for _ in range(n_members)]
-    members = [NearestMeanClassifier().fit(X[:, seen], y) for seen in features]
-    return _with_training_errors(members, features, X, y)
+    seen = [rng.permutation(X.shape[1]) < n_features for _ in range(n_members)]
+    return _ensemble([fit_nearest_mean(X * mask, codes, np.ones(len(y))) for mask in seen], X, y)
 
 
 def boosting(
@@ -100,17 +108,19 @@ def boosting(
     After a round with no error, or one no better than chance, the member stays and the weights
     start again from equal. With `resample` a member trains on a sample drawn by the weights.
     """
-    check_count("n_members", n_members)
+    X, y, codes = _read(X, y, n_members)
     rng = np.random.default_rng([random_state, 3])
     weights = np.full(len(y), 1 / len(y))
     members, errors = [], []
     for _ in range(n_members):
-        member = NearestMeanClassifier().fit(X, y, _draw(weights, y, rng) if resample else weights)
-        wrong = member.predict(X) != y
-        members.append(member)
-        errors.append(float(weights[wrong].sum()))
+        means, scale = fit_nearest_mean(
+            X, codes, _draw(weights, codes, rng) if resample else weights
+        )
+        wrong = first_best(mean_scores(X, means)) != codes
+        members.append((means, scale))
+        errors.append(weights[wrong].sum())
         weights = reweight(weights, wrong)
-    return Ensemble(members, [np.arange(X.shape[1])] * n_members, errors, X, y)
+    return replace(_ensemble(members, X, y), errors=np.array(errors))
 
 
 def reweight(weights: np.ndarray, wrong: np.ndarray) -> np.ndarray:
@@ -130,9 +140,16 @@ def _draw(weights: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> np.nd
     return counts
 
 
-def _with_training_errors(
-    members: list[NearestMeanClassifier], features: list[np.ndarray], X: np.ndarray, y: np.ndarray
-) -> Ensemble:
-    pairs = zip(members, features, strict=True)
-    errors = [float(np.mean(member.predict(X[:, seen]) != y)) for member, seen in pairs]
-    return Ensemble(members, features, errors, X, y)
+def _read(
+    X: np.ndarray, y: np.ndarray, n_members: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    check_count("n_members", n_members)
+    X, y = check_X_y(X, y, dtype=float)
+    return X, y, np.unique(y, return_inverse=True)[1]
+
+
+def _ensemble(members: list[tuple[np.ndarray, float]], X: np.ndarray, y: np.ndarray) -> Ensemble:
+    means, scales = (np.array(column) for column in zip(*members, strict=True))
+    classes = np.unique(y)
+    errors = [np.mean(classes[first_best(mean_scores(X, own))] != y) for own in means]
+    return Ensemble(means, scales, np.array(errors), X, y)

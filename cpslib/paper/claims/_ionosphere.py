@@ -1,6 +1,5 @@
 """The statistics of one ionosphere split, for the claims of the paper's section 3."""
 
-from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -122,10 +121,7 @@ def _outcomes(run: Bunch, seed: int) -> dict[str, Outcome]:
 
 
 def _unscaled(ensemble: Ensemble) -> Ensemble:
-    members = [copy(member) for member in ensemble.members]
-    for member in members:
-        member.scale_ = 1.0
-    return replace(ensemble, members=members)
+    return replace(ensemble, scales=np.ones_like(ensemble.scales))
 
 
 def _of_members(large: Outcome, small: Outcome) -> Row:

@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from cpslib import combine
+
+THREE = [[[0.6, 0.4], [0.6, 0.4], [0.1, 0.9]]]
+KNOWN = {
+    "vote": (2 / 3, 1 / 3),
+    "mean": (13 / 30, 17 / 30),
+    "median": (0.6, 0.4),
+    "product": (0.2, 0.8),
+    "min": (0.2, 0.8),
+    "max": (0.4, 0.6),
+    "winner": (0.1, 0.9),
+}
+
+
+@pytest.mark.parametrize("rule", KNOWN)
+def test_known_answers(rule):
+    assert_allclose(combine(THREE, rule), [KNOWN[rule]])
+
+
+@pytest.mark.parametrize("rule", KNOWN)
+def test_rows_sum_to_one_whatever_the_order_of_the_members(rule):
+    supports = np.random.default_rng(0).dirichlet([0.3] * 4, (50, 6))
+    assert_allclose(combine(supports, rule).sum(axis=1), 1)
+    assert_allclose(combine(supports[:, ::-1], rule), combine(supports, rule))
+
+
+@pytest.mark.parametrize("rule", ["vote", "mean", "product"])
+def test_a_weight_counts_a_member_that_many_times(rule):
+    supports = np.random.default_rng(0).dirichlet([1] * 3, (20, 3))
+    supports[:, 1] = [1, 0, 0]
+    assert_allclose(
+        combine(supports, rule, weights=[2, 0, 1]), combine(supports[:, [0, 0, 2]], rule)
+    )
+
+
+def test_a_long_product_does_not_underflow():
+    supports = [[[0.9, 0.1], [0.1, 0.9]] * 2000 + [[0.25, 0.75]]]
+    assert_allclose(combine(supports, "product"), [[0.25, 0.75]], rtol=1e-8)
+
+
+@pytest.mark.parametrize("rule", ["product", "min"])
+def test_an_object_with_every_class_vetoed_gets_equal_supports(rule):
+    assert_allclose(combine([[[1, 0], [0, 1]]], rule), [[0.5, 0.5]])
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@pytest.mark.parametrize("rule", ["vote", "mean", "product", "median"])
+def test_a_tie_goes_to_the_first_class_whatever_the_round_off(rule, dtype):
+    first = np.random.default_rng(0).uniform(size=(200, 300))
+    first = np.hstack([first, 1 - first[:, ::-1]])
+    supports = np.stack([first, 1 - first], axis=2).astype(dtype)
+    assert not combine(supports, rule).argmax(axis=1).any()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"supports": THREE, "rule": "sum"}, "rule='sum'.*mean"),
+        ({"supports": THREE[0], "rule": "mean"}, r"shape is \(3, 2\)"),
+        ({"supports": [[[1, 0], [1]]], "rule": "mean"}, "a column for every class"),
+        ({"supports": [[[1, np.nan]]], "rule": "mean"}, r"supports\[0, 0, 1\] is nan"),
+        ({"supports": [[[-2, 3]]], "rule": "mean"}, "softmax"),
+        ({"supports": THREE, "rule": "min", "weights": [1, 1, 1]}, "takes no weights"),
+        ({"supports": THREE, "rule": "mean", "weights": [1, 1]}, "each of the 3 classifiers"),
+        ({"supports": THREE, "rule": "mean", "weights": [1, -1, 1]}, r"weights\[1\] is -1"),
+        ({"supports": THREE, "rule": "mean", "weights": [0, 0, 0]}, "all zero"),
+    ],
+)
+def test_bad_input_names_its_cause(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        combine(**arguments)
