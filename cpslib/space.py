@@ -1,16 +1,22 @@
 """The Classifier Projection Space: from predictions to a map in one step."""
 
 import warnings
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
+from numbers import Real
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import check_is_fitted
 
-from cpslib._checks import check_choice, first_place
+from cpslib._checks import ROUND_OFF, check_choice, check_count, first_place
+from cpslib._fit import describe_fit, shepard_pairs
 from cpslib._labels import Pool, read_pool
+from cpslib._regions import align, ellipses, fewest_resamples
+from cpslib._repeat import repeat
 from cpslib._stress import stress_by_point
 from cpslib.diversity import MEASURES, check_options, pool_distances
 from cpslib.sammon import SammonMapping
@@ -23,6 +29,7 @@ __all__ = ["ClassifierMap"]
 
 TRUE = "TRUE"
 METHODS = {"sammon": SammonMapping, "classical": ClassicalScaling}
+_MAX_PAIRS_DRAWN = 20_000
 
 
 class ClassifierMap(BaseEstimator):
@@ -52,6 +59,9 @@ class ClassifierMap(BaseEstimator):
         The accuracy of each row of `embedding_`, if `y` was given.
     stress_ : float
         The paper's stress: 0 if the map shows every distance exactly.
+    stress_share_ : Series
+        Each point's share of the stress, taking half of each of its pairs. The shares sum to 1,
+        or are all 0 if the map is exact.
 
     Examples
     --------
@@ -90,7 +100,10 @@ class ClassifierMap(BaseEstimator):
         axes = [f"axis_{axis + 1}" for axis in range(self.n_components)]
         self.embedding_ = pd.DataFrame(points, names, axes)
         self.dissimilarity_ = pd.DataFrame(distances, names, names, copy=False)
-        self.stress_ = float(stress_by_point(points, distances).sum())
+        misfit = stress_by_point(points, distances)
+        self.stress_ = float(misfit.sum())
+        shares = misfit / self.stress_ if self.stress_ > ROUND_OFF**2 else 0.0
+        self.stress_share_ = pd.Series(shares, names)
         self.accuracy_ = None
         if pool.truth is not None:
             self.accuracy_ = pd.Series([np.mean(row == pool.truth) for row in pool.codes], names)
@@ -106,15 +119,129 @@ class ClassifierMap(BaseEstimator):
         points = self._embedder.transform(self._distances(new, self._pool))
         return pd.DataFrame(points, new.names, self.embedding_.columns)
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Draw the map with names, accuracies, a scale bar and the stress."""
+    def describe_fit(self) -> str:
+        """Say in plain words how far the map can be trusted.
+
+        The square root of the stress is the misfit as a share of a typical distance. By this
+        library's rule of thumb the fit is good below 10%, rough below 20%, and otherwise bad.
+
+        Examples
+        --------
+        >>> ClassifierMap().fit({"P": list("aab"), "R": list("abb")}).describe_fit()
+        'Two dimensions fit these distances almost exactly (stress 0.0000).'
+        """
+        check_is_fitted(self)
+        return describe_fit(self.stress_, self.stress_share_, self.embedding_.shape[1])
+
+    def confidence_regions(
+        self,
+        level: float = 0.95,
+        *,
+        n_resamples: int = 200,
+        random_state: int = 0,
+        n_jobs: int | None = None,
+    ) -> pd.DataFrame:
+        """Find how far each point might move on another test set of the same size.
+
+        The objects are drawn again with replacement, and each new map is shifted, turned and
+        mirrored on to this one. A region is for one point, not for all at once. It takes the
+        objects to be independent and the classifiers to be fixed, and it does not show the
+        distortion that the stress measures.
+
+        Parameters
+        ----------
+        level : float
+            How often a region should hold its point's place on the map of all possible objects.
+        n_resamples : int
+            The number of new maps.
+        random_state : int
+            Seeds the draws.
+        n_jobs : int, optional
+            The number of joblib workers, which does not change the result.
+
+        Returns
+        -------
+        DataFrame
+            One ellipse a point, in the first two axes: its centre, its `major` and `minor`
+            radii, and the `angle` of the major one in degrees anticlockwise from the first axis.
+            On a map of one axis `minor` is 0.
+
+        Examples
+        --------
+        >>> answers = {"P": list("aaabbbacab"), "R": list("aabcbabcac")}
+        >>> space = ClassifierMap().fit(answers, list("aaaabbbccc"))
+        >>> list(space.confidence_regions(n_resamples=20))
+        ['axis_1', 'axis_2', 'major', 'minor', 'angle']
+        """
+        check_is_fitted(self)
+        if not isinstance(level, Real) or not 0 < level < 1:
+            raise ValueError(f"level must lie between 0 and 1, as 0.95 does, not {level!r}.")
+        check_count("n_resamples", n_resamples, fewest_resamples(level))
+        places = self._resample(n_resamples, random_state, n_jobs)
+        regions = ellipses(self.embedding_, places, level)
+        regions.attrs["level"] = level
+        return regions
+
+    def plot(
+        self,
+        ax: "Axes | None" = None,
+        *,
+        regions: pd.DataFrame | None = None,
+        groups: Mapping | None = None,
+    ) -> "Axes":
+        """Draw the map with names, accuracies, a scale bar and the stress.
+
+        `regions` and `groups` are as in :func:`cpslib.plotting.plot_map`.
+        """
         from cpslib.plotting import plot_map  # Matplotlib is slow to import.
 
         check_is_fitted(self)
-        unit = MEASURES[self.measure].unit
         return plot_map(
-            self.embedding_, ax, stress=self.stress_, unit=unit, accuracy=self.accuracy_
+            self.embedding_,
+            ax,
+            stress=self.stress_,
+            unit=MEASURES[self.measure].unit,
+            accuracy=self.accuracy_,
+            groups=groups,
+            regions=regions,
         )
+
+    def plot_shepard(self, ax: "Axes | None" = None) -> "Axes":
+        """Plot each pair's distance on the map against its dissimilarity.
+
+        Of more than 20,000 pairs a random sample is drawn, and the title says so.
+        """
+        from cpslib.plotting import plot_shepard
+
+        check_is_fitted(self)
+        points = self.embedding_.to_numpy()
+        pairs = shepard_pairs(points, self.dissimilarity_.to_numpy(), _MAX_PAIRS_DRAWN)
+        ax = plot_shepard(pairs["wanted"], pairs["drawn"], ax, unit=MEASURES[self.measure].unit)
+        if (n_pairs := len(points) * (len(points) - 1) // 2) > _MAX_PAIRS_DRAWN:
+            ax.set_title(f"A sample of {len(pairs):,} of the {n_pairs:,} pairs")
+        return ax
+
+    def _resample(self, n_resamples: int, random_state: int, n_jobs: int | None) -> np.ndarray:
+        seeds = np.random.default_rng(random_state).integers(2**63, size=n_resamples).tolist()
+        # A clone, so that workers are not sent the fitted matrices.
+        remap = partial(clone(self)._map_resampled, self._pool)
+        maps = repeat(remap, seeds, n_jobs=n_jobs, label="Resampling")
+        return np.array([align(points, self.embedding_.to_numpy()) for points in maps])
+
+    def _map_resampled(self, pool: Pool, seed: int) -> np.ndarray:
+        n_objects = pool.codes.shape[1]
+        drawn = np.random.default_rng(seed).integers(n_objects, size=n_objects)
+        truth = None if pool.truth is None else pool.truth[drawn]
+        pool = replace(pool, objects=None, codes=pool.codes.take(drawn, axis=1), truth=truth)
+        try:
+            # From a new start: carrying on from the fitted map would hide its rival layouts.
+            return METHODS[self.method](self.n_components).fit_transform(
+                self._distances(pool, pool)
+            )
+        except ValueError as error:
+            raise ValueError(
+                f"There are too few objects for confidence regions. In one resample, {error}"
+            ) from error
 
     def _with_true(self, pool: Pool) -> Pool:
         if pool.truth is None:

@@ -7,17 +7,28 @@ import pandas as pd
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from cpslib._text import one_line, shorten
 from cpslib.plotting._canvas import BLUE, GREY, new_axes
 
 _MAX_ROWS_WITH_NUMBERS = 20
+_MAX_NAMES = 40
+_LONGEST_NAME = 30
 
 
 def plot_shepard(
     wanted: ArrayLike, drawn: ArrayLike, ax: Axes | None = None, *, unit: str = "disagreement"
 ) -> Axes:
-    """Plot each pair's distance on the map, `drawn`, against its dissimilarity, `wanted`."""
-    ax = new_axes(ax, (3.8, 3.8))
+    """Plot each pair's distance on the map, `drawn`, against its dissimilarity, `wanted`.
+
+    Examples
+    --------
+    >>> plot_shepard([0.5, 0.5, 1.0], [0.6, 0.6, 0.85]).get_xlabel()
+    'Disagreement'
+    """
     x, y = np.ravel(wanted), np.ravel(drawn)
+    if len(x) != len(y):
+        raise ValueError(f"wanted has {len(x)} pairs and drawn has {len(y)}. Give the same pairs.")
+    ax = new_axes(ax, (3.8, 3.8))
     limit = 1.05 * max(np.nanmax(x, initial=0), y.max(initial=0)) or 1
     crowded = len(x) > 1000
     ax.axline((0, 0), slope=1, color=GREY, linewidth=0.8, linestyle="--")
@@ -34,14 +45,29 @@ def plot_matrix(
     limits: tuple[float, float] | None = None,
     number_format: str = "z.0f",
 ) -> Axes:
-    """Draw a labelled matrix as a heat map, in two colours if `limits` span zero."""
+    """Draw a labelled matrix as a heat map, in two colours if `limits` span zero.
+
+    Long names lose their middle. Of more than 40 names only some are written, and the axis says
+    so. The values are written in a matrix of up to 20 rows.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> ax = plot_matrix(pd.DataFrame([[0, 25], [25, 0]], ["P", "R"], ["P", "R"]))
+    >>> [text.get_text() for text in ax.texts]
+    ['0', '25', '25', '0']
+    """
     ax = new_axes(ax)
     values = matrix.to_numpy(float)
     low, high = limits or (0, np.nanmax(values) or 1)
     ax.imshow(values, cmap="RdBu_r" if low < 0 else "Blues", vmin=low, vmax=high)
     text: dict[str, Any] = {"fontsize": 7, "parse_math": False}
-    ax.set_xticks(range(values.shape[1]), map(str, matrix.columns), rotation=90, **text)
-    ax.set_yticks(range(values.shape[0]), map(str, matrix.index), **text)
+    for axis, names, rotation in (ax.xaxis, matrix.columns, 90), (ax.yaxis, matrix.index, 0):
+        step = -(-len(names) // _MAX_NAMES)
+        labels = [shorten(one_line(name), _LONGEST_NAME) for name in names[::step]]
+        axis.set_ticks(range(0, len(names), step), labels, rotation=rotation, **text)
+        if step > 1:
+            axis.set_label_text(f"One name in {step} is shown", **text)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     if len(values) <= _MAX_ROWS_WITH_NUMBERS:

@@ -1,0 +1,55 @@
+"""Confidence ellipses from maps of resampled objects."""
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import orthogonal_procrustes
+
+_THINNEST = 1e-6  # Of the map's size: keeps the shape of a point that never moves invertible.
+
+
+def align(points: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """Shift, turn and mirror `points` on to `target`. Scale is kept, as distances have units."""
+    centred, centre = points - points.mean(axis=0), target.mean(axis=0)
+    return centred @ orthogonal_procrustes(centred, target - centre)[0] + centre
+
+
+def fewest_resamples(level: float) -> int:
+    """With fewer than this, even the farthest resample would not mark the wanted level."""
+    return max(10, int(np.ceil(level / (1 - level) - 1e-9)))
+
+
+def ellipses(embedding: pd.DataFrame, resampled: np.ndarray, level: float) -> pd.DataFrame:
+    """Find round each point the ellipse that holds a share `level` of its resampled places.
+
+    `resampled` is (n_resamples, n_points, n_components). Only the first two axes count.
+    """
+    centres = embedding.to_numpy()[:, :2]
+    steps = resampled[:, :, :2] - centres
+    n_resamples, _, n_axes = steps.shape
+    floor = (_THINNEST * (np.abs(centres).max() or np.abs(steps).max())) ** 2
+    spreads, directions = np.linalg.eigh(np.einsum("rpi,rpj->pij", steps, steps))
+    spreads = np.maximum(spreads, 0) + floor
+    along = np.einsum("rpi,pij->rpj", steps, directions)
+    leverage = (along**2 / np.where(spreads > 0, spreads, 1)).sum(axis=2)
+
+    # Each resample is measured against the shape of the others: against a shape that it helped
+    # to make, it would seem too near, and the ellipses would be too small. The cap is for a
+    # resample that alone moves in some direction, and would make an endless ellipse.
+    reach = leverage / np.maximum(1 - leverage, 0.25) * (n_resamples - 1) / n_resamples
+    rank = int(np.ceil(level * (n_resamples + 1) - 1e-9))
+    radii = np.sqrt(spreads * np.sort(reach, axis=0)[rank - 1, :, None])
+
+    regions = embedding.iloc[:, :2].copy()
+    regions["major"], regions["minor"], regions["angle"] = radii[:, -1], 0.0, 0.0
+    if n_axes == 2:
+        regions["minor"] = radii[:, 0]
+        regions["angle"] = np.degrees(np.arctan2(directions[:, 1, 1], directions[:, 0, 1])) % 180
+    return regions
+
+
+def contains(regions: pd.DataFrame, points: np.ndarray) -> np.ndarray:
+    """Tell for each of the two-dimensional `points` whether it lies in its own ellipse."""
+    steps = (points - regions[["axis_1", "axis_2"]].to_numpy()) @ [1, 1j]
+    steps *= np.exp(-1j * np.radians(regions["angle"].to_numpy()))
+    major, minor = regions[["major", "minor"]].to_numpy().T
+    return np.hypot(steps.real / major, steps.imag / minor) <= 1

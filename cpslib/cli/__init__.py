@@ -1,0 +1,74 @@
+"""The `cpslib` command. Slow imports wait until the input is known to be good."""
+
+import io
+import os
+import signal
+import sys
+import warnings
+from argparse import Namespace
+from collections.abc import Sequence
+
+from cpslib._text import one_line
+from cpslib.cli._arguments import parse_arguments
+from cpslib.cli._folder import check_folder, staged
+from cpslib.cli._signals import handling
+
+__all__ = ["main"]
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command, by default on `sys.argv`, and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    options = parse_arguments(arguments)
+    try:
+        with handling(signal.default_int_handler):
+            summary = _map(options)
+    except KeyboardInterrupt:
+        return _fail("interrupted. No results were changed.", 130)
+    except MemoryError:
+        return _fail("out of memory. Map fewer classifiers or objects.")
+    except OSError as error:
+        return _fail(f"{error.filename or options.out}: {error.strerror or error}.")
+    except ValueError as error:
+        return _fail(str(error))
+    try:
+        print(summary, flush=True)
+    except BrokenPipeError:  # As after `| head`. Python would flush again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _map(options: Namespace) -> str:
+    from cpslib.cli._predictions import read_predictions
+
+    check_folder(options.out, options.files)
+    with warnings.catch_warnings(record=True) as caught, staged(options.out) as folder:
+        warnings.simplefilter("always", UserWarning)
+        predictions = read_predictions(options)
+
+        from cpslib.cli._analysis import analyse
+        from cpslib.cli._report import write_report
+        from cpslib.cli._summary import summarise
+        from cpslib.cli._writing import write_pictures, write_tables
+
+        analysis = analyse(predictions, options)
+        write_tables(analysis, folder)
+        write_pictures(analysis, folder, options)
+        predictions.notices += dict.fromkeys(_as_notice(str(w.message)) for w in caught)
+        write_report(analysis, folder / "report.html")
+        return summarise(analysis, options.out)
+
+
+def _as_notice(warning: str) -> str:
+    if "missing from font" in warning:
+        return (
+            "Matplotlib's font lacks some characters of the names, so the pictures show boxes for "
+            "them. Set font.family in a matplotlibrc file. The report and the tables have them."
+        )
+    return one_line(warning)
+
+
+def _fail(message: str, status: int = 1) -> int:
+    print(f"cpslib: error: {one_line(message)}", file=sys.stderr)
+    return status

@@ -1,0 +1,125 @@
+"""The command line."""
+
+import argparse
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from cpslib._version import __version__
+
+# Named again here, since importing their definitions would slow --help by seconds.
+MEASURES = (
+    "disagreement",
+    "kappa",
+    "error_disagreement",
+    "double_fault",
+    "q_statistic",
+    "correlation",
+    "error_consistency",
+)
+METHODS = ("sammon", "classical")
+
+_ABOUT = """\
+Draw classifiers as points, with their disagreements as distances.
+
+Give one table with a row for each object and a column for each classifier,
+or one table for each classifier, with an id column to join them on."""
+_EXAMPLES = """\
+examples:
+  cpslib map predictions.csv
+  cpslib map results.xlsx --truth diagnosis --id patient --out figures
+  cpslib map truth.csv svm.csv forest.csv network.csv
+
+It writes dissimilarity.csv, map.csv, map.png, map.svg, map.pdf and report.html.
+Limits: 10,000 classifiers, and 2 GB for a file or an unpacked workbook."""
+
+
+def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="cpslib", description=_ABOUT.splitlines()[0])
+    command = parser.add_subparsers(required=True, dest="command").add_parser(
+        "map",
+        help="map classifiers from a table of their predictions; see `cpslib map --help`",
+        usage="cpslib map FILE... [--truth COLUMN] [--id COLUMN] [--out DIR] [options]",
+        description=_ABOUT,
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    for each in parser, command:
+        each.add_argument("--version", action="version", version=f"cpslib {__version__}")
+    command.add_argument("files", nargs="+", type=Path, metavar="FILE", help="CSV, TSV or xlsx")
+
+    add = command.add_argument_group("reading").add_argument
+    add("--truth", metavar="COLUMN", help="the true labels (default: found by name, if any)")
+    add("--id", metavar="COLUMN", help="the objects' ids (default: found by name, if any)")
+    for flag, metavar, purpose in (
+        ("--drop", "COLUMN", "leave a column out; * matches any text"),
+        ("--keep", "COLUMN", "map a column whatever it looks like; * matches any text"),
+        ("--blank", "TEXT", "read this label, such as NA, as a blank"),
+    ):
+        add(flag, action="append", default=[], metavar=metavar, help=f"{purpose} (repeatable)")
+    add("--match-case", action="store_true", help="keep labels such as a and A apart")
+    add("--sheet", metavar="NAME", help="a workbook's sheet (default: the first with a table)")
+    add("--encoding", metavar="NAME", help="of text files, such as cp1251 (default: detected)")
+
+    add = command.add_argument_group("mapping").add_argument
+    add(
+        "--measure",
+        type=lambda name: name.replace("-", "_"),
+        choices=MEASURES,
+        default=MEASURES[0],
+        metavar="NAME",
+        help=f"disagreement (default) or kappa; with a truth also {', '.join(MEASURES[2:])}",
+    )
+    add("--method", choices=METHODS, default=METHODS[0], help="the embedding (default: sammon)")
+    add(
+        "--missing",
+        choices=("label", "ignore"),
+        default="label",
+        help="a blank prediction is a wrong answer with a label of its own (default), or each "
+        "pair is compared only on the objects that both answered",
+    )
+    add(
+        "--resamples",
+        type=_whole(lambda n: n == 0 or n >= 19, "0, or at least 19"),
+        metavar="N",
+        help="for the 95%% confidence regions; 0 for none (default: 200 on small tables, else 0)",
+    )
+    add("--seed", type=_whole(lambda n: n >= 0, "0 or more"), default=0, help="of the resamples")
+    add(
+        "--jobs",
+        type=_whole(lambda n: n > 0 or n == -1, "1 or more, or -1"),
+        metavar="N",
+        help="workers for the resamples; -1 for one a core (default: 1)",
+    )
+
+    add = command.add_argument_group("writing").add_argument
+    add("--out", type=Path, default="cpslib-map", metavar="DIR", help="(default: cpslib-map)")
+    add(
+        "--width",
+        type=_inches,
+        default=4.8,
+        metavar="INCHES",
+        help="of the pictures, whose text is 8 points at any width (default: 4.8)",
+    )
+    add("--draw-regions", action="store_true", help="add the confidence regions to the pictures")
+    options = parser.parse_args(arguments)
+    if options.draw_regions and options.resamples == 0:
+        command.error("--draw-regions needs resamples: leave out --resamples 0")
+    return options
+
+
+def _whole(is_allowed: Callable[[int], bool], allowed: str) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not is_allowed(int(text)):
+            raise argparse.ArgumentTypeError(f"must be {allowed}, not {text}")
+        return int(text)
+
+    return whole_number
+
+
+def _inches(text: str) -> float:
+    try:
+        if 3 <= float(text) <= 20:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"must be a number from 3 to 20, not {text}")

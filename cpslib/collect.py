@@ -1,0 +1,193 @@
+"""From fitted models to what they answer."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn import ensemble
+from sklearn.base import BaseEstimator, is_regressor
+from sklearn.exceptions import NotFittedError
+from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+__all__ = ["collect_predictions", "collect_supports"]
+
+_NAMED = (ensemble.VotingClassifier, ensemble.StackingClassifier)
+_NUMBERED = {
+    ensemble.BaggingClassifier: "bagging",
+    ensemble.AdaBoostClassifier: "boosting",
+    ensemble.RandomForestClassifier: "tree",
+    ensemble.ExtraTreesClassifier: "tree",
+}
+
+
+def collect_predictions(models: Any, X: Any) -> pd.DataFrame:
+    """Let each of several fitted classifiers label the same objects.
+
+    Parameters
+    ----------
+    models : dict or fitted ensemble
+        A dict of fitted models or pipelines by name, each of which gives one column. Or one of
+        scikit-learn's bagging, AdaBoost, random forest, extra trees, voting and stacking
+        classifiers, each of whose members gives one column. The ensemble may be the last step of
+        a pipeline, or the outcome of a parameter search.
+    X : array, sparse matrix or DataFrame, (n_objects, n_features)
+        The objects, as the models or the ensemble take them.
+
+    Returns
+    -------
+    DataFrame, (n_objects, n_classifiers)
+        The labels as they were in training, with the index of `X` if it has one. Members that
+        have no names are "bagging-1", "boosting-1" or "tree-1", and so on.
+
+    Examples
+    --------
+    >>> from sklearn.ensemble import RandomForestClassifier
+    >>> forest = RandomForestClassifier(2, bootstrap=False).fit([[0], [1]], ["no", "yes"])
+    >>> collect_predictions(forest, [[1], [0]])
+      tree-1 tree-2
+    0    yes    yes
+    1     no     no
+    """
+    columns = {member.name: member.predictions() for member in _members(models, X)}
+    return pd.DataFrame(columns, X.index if isinstance(X, pd.DataFrame | pd.Series) else None)
+
+
+def collect_supports(models: Any, X: Any, *, classes: Any = None) -> np.ndarray:
+    """Let each of several fitted classifiers give its probabilities for the same objects.
+
+    Parameters
+    ----------
+    models, X
+        As in :func:`collect_predictions`, whose order the classifiers keep.
+    classes : sequence, optional
+        The labels, in the order wanted. By default all that any model knows, sorted.
+
+    Returns
+    -------
+    ndarray, (n_objects, n_classifiers, n_classes)
+        A class that a model never saw has a support of 0 from it.
+
+    Examples
+    --------
+    >>> from sklearn.dummy import DummyClassifier
+    >>> seen = {"P": list("aaccc"), "R": list("abbbc")}
+    >>> models = {name: DummyClassifier().fit([[0]] * 5, y) for name, y in seen.items()}
+    >>> collect_supports(models, [[0]])
+    array([[[0.4, 0. , 0.6],
+            [0.2, 0.6, 0.2]]])
+    """
+    answers = [(member.name, *member.supports()) for member in _members(models, X)]
+    if classes is None:
+        known = {label for _, labels, _ in answers for label in labels}
+        if len({isinstance(label, str) for label in known}) > 1:
+            raise ValueError(
+                "Some of models name their classes by text and some by number. "
+                "Train them all on the same labels."
+            )
+        classes = sorted(known)
+    place = {label: column for column, label in enumerate(classes)}
+    if len(place) < len(classes):
+        raise ValueError("classes repeats a label. Name each class once.")
+
+    supports = np.zeros((len(answers[0][2]), len(answers), len(place)))
+    for index, (name, labels, values) in enumerate(answers):
+        if unknown := [label for label in labels if label not in place]:
+            raise ValueError(f"classes lacks {unknown[0]!r}, which model {name!r} knows. Add it.")
+        supports[:, index, [place[label] for label in labels]] = values
+    return supports
+
+
+@dataclass(frozen=True)
+class _Member:
+    """A model, the features that it sees, and the labels behind its codes if it learnt codes."""
+
+    name: Hashable
+    model: Any
+    X: Any
+    labels: np.ndarray | None = None
+
+    def predictions(self) -> np.ndarray:
+        answers = np.asarray(self._call("predict"))
+        if answers.ndim == 2 and answers.shape[1] == 1:
+            answers = answers[:, 0]
+        if answers.ndim != 1:
+            raise ValueError(
+                f"Model {self.name!r} answers with shape {answers.shape}. "
+                "Give models that predict one label an object."
+            )
+        return self._decode(answers)
+
+    def supports(self) -> tuple[list, np.ndarray]:
+        values = np.asarray(self._call("predict_proba"))
+        classes = getattr(self.model, "classes_", ())
+        if values.shape[1:] != (len(classes),):
+            raise ValueError(
+                f"Model {self.name!r} gives supports of shape {values.shape}, but names "
+                f"{len(classes)} classes. Give models whose classes_ has a label for each column."
+            )
+        return self._decode(np.asarray(classes)).tolist(), values
+
+    def _call(self, method: str) -> Any:
+        if isinstance(self.model, BaseEstimator) and is_regressor(self.model):
+            raise ValueError(f"Model {self.name!r} is a regressor. Give classifiers only.")
+        if not hasattr(self.model, method):
+            wrap = ", or wrap it in CalibratedClassifierCV" if method == "predict_proba" else ""
+            raise ValueError(f"Model {self.name!r} has no {method} method. Leave it out{wrap}.")
+        try:
+            return getattr(self.model, method)(self.X)
+        except NotFittedError as error:
+            raise NotFittedError(f"Model {self.name!r} is not fitted. Fit it first.") from error
+        except ValueError as error:
+            raise ValueError(f"Model {self.name!r} cannot take X: {error}") from error
+
+    def _decode(self, answers: np.ndarray) -> np.ndarray:
+        return answers if self.labels is None else self.labels[answers.astype(int)]
+
+
+def _members(models: Any, X: Any) -> Iterator[_Member]:
+    if isinstance(models, Mapping):
+        if not models:
+            raise ValueError("models is empty. Give at least one fitted model.")
+        return (_Member(name, model, X) for name, model in models.items())
+    if isinstance(models, Pipeline):
+        return _members(models[-1], models[:-1].transform(X) if len(models) > 1 else X)
+    if isinstance(models, FrozenEstimator):
+        return _members(models.estimator, X)
+    if hasattr(models, "best_estimator_"):
+        return _members(models.best_estimator_, X)
+    if not isinstance(models, (*_NAMED, *_NUMBERED)):
+        raise ValueError(
+            f"models is a {type(models).__name__}, which has no classifiers as members. Give a "
+            "dict of fitted models by name, or a fitted bagging, AdaBoost, forest, voting or "
+            "stacking classifier."
+        )
+    check_is_fitted(models)
+    if getattr(models, "n_outputs_", 1) > 1:
+        raise ValueError("models was fitted on several outputs. Fit it on one label an object.")
+    return (_named_members if isinstance(models, _NAMED) else _numbered_members)(models, X)
+
+
+def _named_members(models: Any, X: Any) -> Iterator[_Member]:
+    codes = list(range(len(models.classes_)))
+    for name, model in models.named_estimators_.items():
+        if model != "drop":
+            # A member that was fitted beforehand knows the labels themselves.
+            coded = list(getattr(model, "classes_", codes)) == codes
+            yield _Member(name, model, X, models.classes_ if coded else None)
+
+
+def _numbered_members(models: Any, X: Any) -> Iterator[_Member]:
+    prefix = next(name for kind, name in _NUMBERED.items() if isinstance(models, kind))
+    # The members were fitted on a bare array, so the ensemble checks the feature names for them.
+    X = validate_data(
+        models, X, reset=False, dtype=None, accept_sparse=["csr", "csc"], ensure_all_finite=False
+    )
+    labels = None if isinstance(models, ensemble.AdaBoostClassifier) else models.classes_
+    subsets = getattr(models, "estimators_features_", None)
+    for index, model in enumerate(models.estimators_):
+        seen = X if subsets is None else X[:, subsets[index]]
+        yield _Member(f"{prefix}-{index + 1}", model, seen, labels)
