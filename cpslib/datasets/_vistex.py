@@ -78,6 +78,7 @@ def read_pools(path: Path = POOLS) -> np.ndarray:
 
 
 def write_pools(pools: np.ndarray, path: Path = POOLS) -> None:
+    """Store responses, as the bundled ones were stored from `gabor_pools` of the tiles."""
     # Neighbouring points are alike, so their differences, which wrap round, compress well.
     steps = np.diff(pools.swapaxes(1, 2), axis=2, prepend=np.uint8(0))
     np.savez_compressed(path, steps=np.ascontiguousarray(steps))

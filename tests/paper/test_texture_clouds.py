@@ -9,10 +9,11 @@ from cpslib.paper._texture_clouds import gabor_pools
 NOISE = np.random.default_rng(0).integers(256, size=(4, 128, 128), dtype=np.uint8)
 
 
-def test_the_bundled_pools_are_those_of_the_tiles():
+def test_the_bundled_pools_are_those_of_the_tiles(monkeypatch):
     if (tiles := fetch_vistex().data) is None:
         pytest.skip("The VisTex tiles are not in the data folder.")
     np.testing.assert_array_equal(gabor_pools(tiles), read_pools())
+    monkeypatch.setattr("cpslib.paper._texture_clouds._vistex_pools", read_pools)
     np.testing.assert_array_equal(
         texture_clouds(tiles, random_state=7), texture_clouds(random_state=7)
     )
