@@ -1,6 +1,18 @@
 """From the supports of many classifiers to one decision."""
 
+from cpslib.combining._cluster import ClusterCombiner
+from cpslib.combining._conversion import to_supports
+from cpslib.combining._mixture import MixtureOfExperts
+from cpslib.combining._projection import ProjectionCombiner
 from cpslib.combining._rules import combine
 from cpslib.combining._templates import DecisionTemplates, NaiveBayesCombiner
 
-__all__ = ["DecisionTemplates", "NaiveBayesCombiner", "combine"]
+__all__ = [
+    "ClusterCombiner",
+    "DecisionTemplates",
+    "MixtureOfExperts",
+    "NaiveBayesCombiner",
+    "ProjectionCombiner",
+    "combine",
+    "to_supports",
+]
