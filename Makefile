@@ -10,7 +10,7 @@ ready = $(if $(filter $(CURDIR)/.venv/bin,$(BIN)),.venv/has-$(1))
 book: $(call ready,book)
 	"$(BIN)/python" tools/build_book.py
 
-test: $(call ready,test)
+test: $(call ready,test) $(call ready,book)
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
@@ -23,7 +23,7 @@ lab: $(call ready,lab)
 check-site: $(call ready,browser)
 	"$(BIN)/python" tools/check_site.py _build/html
 
-refresh: $(call ready,test) $(call ready,book)
+refresh: $(call ready,book)
 	"$(BIN)/python" tools/refresh_notebooks.py
 
 studies: $(call ready,test)

@@ -8,7 +8,15 @@ from cpslib._version import __version__ as __version__
 if TYPE_CHECKING:
     from cpslib.classwise import classwise_dissimilarity, object_dissimilarity
     from cpslib.collect import collect_predictions, collect_supports
-    from cpslib.combining import DecisionTemplates, NaiveBayesCombiner, combine
+    from cpslib.combining import (
+        ClusterCombiner,
+        DecisionTemplates,
+        MixtureOfExperts,
+        NaiveBayesCombiner,
+        ProjectionCombiner,
+        combine,
+        to_supports,
+    )
     from cpslib.diversity import pairwise_diversity
     from cpslib.sammon import SammonMapping
     from cpslib.scaling import ClassicalScaling
@@ -17,8 +25,11 @@ if TYPE_CHECKING:
 __all__ = [
     "ClassicalScaling",
     "ClassifierMap",
+    "ClusterCombiner",
     "DecisionTemplates",
+    "MixtureOfExperts",
     "NaiveBayesCombiner",
+    "ProjectionCombiner",
     "SammonMapping",
     "classwise_dissimilarity",
     "collect_predictions",
@@ -26,6 +37,7 @@ __all__ = [
     "combine",
     "object_dissimilarity",
     "pairwise_diversity",
+    "to_supports",
 ]
 
 _HOMES = ("diversity", "scaling", "sammon", "space", "collect", "classwise", "combining")

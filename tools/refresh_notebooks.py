@@ -1,5 +1,6 @@
 """Run notebooks and store their outputs: `python tools/refresh_notebooks.py [NOTEBOOK...]`."""
 
+import base64
 import sys
 import time
 from pathlib import Path
@@ -9,6 +10,7 @@ from nbclient import NotebookClient
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 NEVER_STORED = "never-stored"  # Marks cells whose pictures may be shown but not distributed.
+FRONT_PICTURE = NOTEBOOKS.parent / "book" / "paper-figure-2.png"
 
 
 def refresh(path: Path) -> None:
@@ -21,6 +23,8 @@ def refresh(path: Path) -> None:
     for cell in notebook.cells:
         if NEVER_STORED in cell.metadata.get("tags", []):
             cell.outputs = []
+        if cell.metadata.get("mystnb", {}).get("figure", {}).get("name") == FRONT_PICTURE.stem:
+            FRONT_PICTURE.write_bytes(base64.b64decode(cell.outputs[0].data["image/png"]))
     partial = path.with_suffix(".partial")
     nbformat.write(notebook, partial)
     partial.replace(path)

@@ -59,16 +59,20 @@ def show(figure: Figure, name: str | None = None, data: pd.DataFrame | None = No
         export(name, data)
     plt.close(figure)
     encoded = base64.b64encode(picture.getvalue()).decode()
-    display({"image/png": encoded, "text/plain": f"<{name or 'figure'}>"}, raw=True)
+    content = {"image/png": encoded, "text/plain": f"<{name or 'figure'}>"}
+    display(content, raw=True)
 
 
-def export(name: str, data: pd.DataFrame) -> None:
-    """While the book is built, save a table as CSV beside the figures."""
+def export(name: str, data: pd.DataFrame, *, latex: bool = False) -> None:
+    """While the book is built, save a table beside the figures, as CSV and perhaps as LaTeX."""
     if folder := _figures_folder():
         floats = data.select_dtypes(float).columns
         rounded = data.copy()
         rounded[floats] = data[floats].round(6) + 0.0
         rounded.to_csv(folder / f"{name}.csv", lineterminator="\n")
+        if latex:
+            source = data.rename_axis(None).to_latex(float_format="%.1f")
+            (folder / f"{name}.tex").write_text("% Needs the package booktabs.\n" + source)
 
 
 def _figures_folder() -> Path | None:

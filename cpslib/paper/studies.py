@@ -3,11 +3,20 @@
 import argparse
 import time
 
+from cpslib.paper._combiner_study import COMBINER_STUDIES
+from cpslib.paper._coverage import COVERAGE_STUDY
 from cpslib.paper._study import Study
 from cpslib.paper._texture_study import TEXTURE_STUDY
 from cpslib.paper.claims import _ionosphere, _mfeat, _objects
 
-_ALL = [_mfeat.STUDY, _ionosphere.STUDY, TEXTURE_STUDY, _objects.STUDY]
+_ALL = [
+    _mfeat.STUDY,
+    _ionosphere.STUDY,
+    TEXTURE_STUDY,
+    _objects.STUDY,
+    *COMBINER_STUDIES.values(),
+    COVERAGE_STUDY,
+]
 STUDIES: dict[str, Study] = {study.name: study for study in _ALL}
 
 

@@ -10,6 +10,7 @@ import textalloc
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
 
 # Okabe and Ito's colours, less the yellow, which fades on white.
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY = COLOURS = (
@@ -41,6 +42,7 @@ def group_style(index: int) -> dict[str, Any]:
 def draw_points(
     ax: Axes, points: ArrayLike, descriptions: Sequence[str] | None = None, **style: Any
 ) -> PathCollection:
+    """Scatter points in the style of a map. In the book, descriptions appear on hovering."""
     xy = np.asarray(points, dtype=float).reshape(-1, 2)
     defaults: dict[str, Any] = {"s": 30, "zorder": 3, "linewidths": 0.5, "edgecolors": "white"}
     drawn = ax.scatter(xy[:, 0], xy[:, 1], **(defaults | style))
@@ -102,24 +104,35 @@ def label_points(
     xy = np.asarray(points, dtype=float).reshape(-1, 2)
     others = xy if avoid is None else np.vstack([xy, np.asarray(avoid, dtype=float)])
     bottom, top = ax.get_ylim()
-    places, *_ = textalloc.allocate(
-        ax,
-        xy[:, 0],
-        xy[:, 1],
-        list(labels),
-        x_scatter=others[:, 0],
-        y_scatter=others[:, 1],
-        ylims=(bottom + footer * _FOOTER * (top - bottom), top),
-        textsize=LABEL_SIZE,
-        textcolor=BLACK if colours is None else list(colours),
-        linecolor="#999999",
-        linewidth=0.5,
-        margin=0.012,
-        min_distance=0.016,
-        max_distance=0.4,
-        nbr_candidates=800,
-        avoid_label_lines_overlap=True,
-        draw_all=False,
-        parse_math=False,
+    # The most crowded points choose first, while there is still room near them.
+    on_page = ax.transData.transform(xy)
+    order = np.argsort(
+        cdist(on_page, on_page).clip(max=ax.bbox.width / 5).sum(axis=1), kind="stable"
     )
-    return [i for i, place in enumerate(places) if place is None]
+    for margin, keep_off_lines in (0.012, True), (0.007, True), (0.007, False):
+        before = {*ax.texts, *ax.lines}
+        places, *_ = textalloc.allocate(
+            ax,
+            *xy[order].T,
+            [labels[i] for i in order],
+            x_scatter=others[:, 0],
+            y_scatter=others[:, 1],
+            ylims=(bottom + footer * _FOOTER * (top - bottom), top),
+            textsize=LABEL_SIZE,
+            textcolor=BLACK if colours is None else [colours[i] for i in order],
+            linecolor="#999999",
+            linewidth=0.5,
+            margin=margin,
+            min_distance=0.016,
+            max_distance=0.4,
+            nbr_candidates=800,
+            avoid_label_lines_overlap=keep_off_lines,
+            draw_all=False,
+            parse_math=False,
+        )
+        unplaced = sorted(int(i) for i, place in zip(order, places, strict=True) if place is None)
+        if not unplaced or not keep_off_lines:
+            break
+        for artist in {*ax.texts, *ax.lines} - before:
+            artist.remove()
+    return unplaced

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from cpslib.paper.claims import _ionosphere, _mfeat, _objects
+from cpslib.paper._texture_study import TEXTURE_STUDY
+from cpslib.paper.claims import _ionosphere, _mfeat, _objects, _textures
 from cpslib.paper.claims._claim import Claim, Part
 
 _VIEWS = {"fou": "Fourier", "mor": "Morphological"}
@@ -27,6 +28,10 @@ _SECTION_2 = [
         "radius (both root mean square).",
         _mfeat.STUDY,
         _each_view("shift by copies", "shift", high=_NOTICEABLE),
+        remark="Stress counts every pair, so copies give their original more say in the map. In "
+        "the full space, before any projection, they change nothing. The alternative of 20 "
+        "starts was added afterwards to G1, G2 and G3, to see whether local minima are to "
+        "blame.",
     ),
     Claim(
         "G2",
@@ -35,6 +40,7 @@ _SECTION_2 = [
         "Add one classifier that guesses at random, and measure the shift as for G1.",
         _mfeat.STUDY,
         _each_view("shift by outlier", "shift", high=_NOTICEABLE),
+        remark="The milder outlier was added afterwards.",
     ),
     Claim(
         "G3",
@@ -65,6 +71,8 @@ _SECTION_2 = [
         "Subtract the accuracy of PRODC from that of MEANC, in percentage points.",
         _mfeat.STUDY,
         _each_view("mean lead", "lead of the mean rule", low=0, strict=True),
+        remark="The paper blames a few very poor members for the product's loss. Ours have no "
+        "collapsed network or SVC among them.",
     ),
     Claim(
         "M3",
@@ -108,6 +116,8 @@ _SECTION_3 = [
         "Count the different rows of test labels among the 50 boosted members.",
         _ionosphere.STUDY,
         _each_size("distinct", "different members", low=9, high=14),
+        remark="Boosting does repeat a few classifiers, as the paper says. How many varies more "
+        "from split to split than the paper's range allows.",
     ),
     Claim(
         "I3",
@@ -118,6 +128,8 @@ _SECTION_3 = [
         "steps as short as the ones that hold the clouds together.",
         _ionosphere.STUDY,
         _each_size("poor and apart", "poor members apart", low=5, high=8),
+        remark="With T1 such a group is usual, though its size often falls outside the paper's "
+        "range. With T2 the clouds are often too loose to stand apart from.",
     ),
     Claim(
         "I4",
@@ -144,6 +156,8 @@ _SECTION_3 = [
         "p-values (three tests, two sizes), times six.",
         _ionosphere.STUDY,
         tuple(Part(f"order {k}", f"{k.title()}: p-value", low=0.05) for k in _ionosphere.KINDS),
+        remark="Boosting builds each member against the last one's errors, so its order has a "
+        "pattern by design.",
     ),
     Claim(
         "I7",
@@ -152,6 +166,8 @@ _SECTION_3 = [
         "Count the test labels on which the two differ, over three ensembles and two sizes.",
         _ionosphere.STUDY,
         (Part("minimum not maximum", "Labels that differ", low=0, high=0),),
+        remark="This one is a theorem: the larger maximum belongs to the class with the larger "
+        "minimum. The exceptions are objects on which both maxima round to 1 and tie.",
     ),
     Claim(
         "I8",
@@ -186,6 +202,31 @@ _SECTION_3 = [
         "centre. Take the share of the points on the centre's side.",
         _ionosphere.STUDY,
         _each_size("one side", "share on one side", low=0.95),
+        remark="The poor boosted members tend to lie beyond TRUE. The best line was added "
+        "afterwards, and is the more generous reading of the paper's words.",
+    ),
+]
+
+_SECTION_4 = [
+    Claim(
+        "X1",
+        "4",
+        "Combining SVDDs retrieves better than a single one",
+        "Subtract the precision of retrieval by one SVDD from that by the profile over all SVDDs, "
+        "in percentage points.",
+        TEXTURE_STUDY,
+        (Part("profile lead", "Lead of the profile", low=0, strict=True),),
+        _textures.leads,
+    ),
+    Claim(
+        "X2",
+        "4, Fig. 6",
+        "The image space separates the textures better than the CPS of the SVDDs",
+        "On each 2-D map, take the share of a point's 15 nearest neighbours that are of its own "
+        "texture. Subtract that of the CPS from that of the image space, in percentage points.",
+        TEXTURE_STUDY,
+        (Part("image space lead", "Lead of the image space", low=0, strict=True),),
+        _textures.leads,
     ),
 ]
 
@@ -215,4 +256,4 @@ _SECTION_5 = [
     ),
 ]
 
-CLAIMS = {claim.id: claim for claim in [*_SECTION_2, *_SECTION_3, *_SECTION_5]}
+CLAIMS = {claim.id: claim for claim in [*_SECTION_2, *_SECTION_3, *_SECTION_4, *_SECTION_5]}

@@ -1,5 +1,6 @@
 """What a claim is, and the one rule that turns splits into a verdict."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,6 +50,12 @@ class Claim:
     test: str
     study: Study
     parts: tuple[Part, ...]
+    derive: Callable[[pd.DataFrame], pd.DataFrame] = pd.DataFrame
+    remark: str = ""
+
+    def rows(self) -> pd.DataFrame:
+        """Read the study's stored rows, with any statistics that are derived from them."""
+        return self.derive(self.study.stored())
 
     def statistics(self, rows: pd.DataFrame, alternative: str | None = None) -> pd.DataFrame:
         """Return one column a part. A part that the alternative cannot affect keeps its value."""

@@ -75,10 +75,18 @@ class Outcome:
         oddness = np.abs(statistics - statistics.mean(axis=1, keepdims=True))
         return (oddness >= oddness[:, :1] - 1e-9).mean(axis=1)
 
-    def on_one_side(self, n_components: int) -> float:
+    def from_true(self, n_components: int) -> np.ndarray:
         points = SammonMapping(n_components).fit_transform(self.D)
-        from_true = points[:-1] - points[-1]
-        return np.mean(from_true @ from_true.mean(axis=0) > 0)
+        return points[:-1] - points[-1]
+
+
+def share_towards_centre(offsets: np.ndarray) -> float:
+    return float(np.mean(offsets @ offsets.mean(axis=0) > 0))
+
+
+def share_in_best_half(offsets: np.ndarray) -> float:
+    angles = np.arctan2(offsets[:, 1], offsets[:, 0])
+    return ((angles - angles[:, None]) % (2 * np.pi) < np.pi).mean(axis=1).max()
 
 
 def run_split(seed: int) -> Row:
@@ -92,14 +100,20 @@ def run_split(seed: int) -> Row:
             values |= _of_members(large, small)
         if name in ("", _RESAMPLED):
             values |= _of_order(large, small)
-            values |= {"one side T1": large.on_one_side(2), "one side T2": small.on_one_side(2)}
+            for size, outcome in ("T1", large), ("T2", small):
+                offsets = outcome.from_true(2)
+                values[f"one side {size}"] = share_towards_centre(offsets)
+                if not name:
+                    row[f"one side {size}, the best line through TRUE"] = share_in_best_half(
+                        offsets
+                    )
         row |= {f"{key}, {name}" if name else key: value for key, value in values.items()}
 
     sizes = {"T1": variants[0][""], "T2": variants[1][""]}
     leads = _minimum_leads(list(sizes.values()), "balanced")
     row |= {f"{key}, balanced accuracy": value for key, value in leads.items()}
     for size, outcome in sizes.items():
-        row[f"one side {size}, the 1-D map"] = outcome.on_one_side(1)
+        row[f"one side {size}, the 1-D map"] = share_towards_centre(outcome.from_true(1))
         for name in outcome.names[outcome.names.str.endswith((")", "NMC"))]:
             row[f"accuracy {size} {name}"] = outcome.accuracy[name]
             row[f"balanced {size} {name}"] = outcome.balanced[name]

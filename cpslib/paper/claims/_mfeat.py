@@ -24,6 +24,7 @@ _MODERN = ", modern training"
 _EMBEDDINGS = {
     "": SammonMapping,
     ", Sammon's weights": partial(SammonMapping, weighting="sammon"),
+    ", the best of 20 starts": partial(SammonMapping, n_init=20),
     ", classical scaling": ClassicalScaling,
 }
 _N_MEMBERS, _N_COPIES = 13, 10
@@ -112,6 +113,10 @@ def _shifts(labels: np.ndarray, view: str, seed: int) -> Row:
         f"shift by copies {view}, one copy": np.hstack([labels, copied]),
         f"shift by noise {view}, 150 test objects": labels[rng.integers(n, size=150)],
     }
+    guessing = np.where(rng.random((n, 1)) < 0.3, rng.integers(10, size=(n, 1)), copied)
+    milder_or_harsher[f"shift by outlier {view}, a member that guesses 30% of the time"] = (
+        np.hstack([labels, guessing])
+    )
     row = {}
     for suffix, embedding in _EMBEDDINGS.items():
         before = embedding().fit_transform(pairwise_diversity(labels))

@@ -1,0 +1,40 @@
+title: The Classifier Projection Space
+author: the cpslib contributors
+copyright: "2026"
+only_build_toc_files: true
+exclude_patterns: [".*", _build, build, benchmarks, cpslib, tests, tools, "**.ipynb_checkpoints"]
+
+execute:
+  # Never the cache, which is keyed on a notebook alone and so misses changes to cpslib.
+  execute_notebooks: force
+  timeout: 900
+  stderr_output: warn
+
+html:
+  extra_footer: Text and figures are under CC BY 4.0, and code under BSD-3-Clause.
+
+sphinx:
+  recursive_update: true
+  extra_extensions:
+    - sphinx-mathjax-offline
+    - sphinx.ext.autodoc
+    - sphinx.ext.napoleon
+  local_extensions:
+    citable: book/_ext
+  config:
+    nb_execution_raise_on_error: true
+    nb_execution_show_tb: true
+    nb_merge_streams: true
+    nb_render_markdown_format: myst
+    # Figures have names, not numbers, so "Fig. 2" always means the paper's.
+    numfig: false
+    myst_heading_anchors: 3
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    napoleon_use_ivar: true
+    napoleon_use_rtype: false
+    toc_object_entries_show_parents: hide
+    html_static_path: [book/_static]
+    html_css_files: [book.css]
+    html_theme_options:
+      navbar_persistent: []

@@ -1,0 +1,31 @@
+name: cps
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - numpy=2.4.6
+  - scipy=1.17.1
+  - scikit-learn=1.9.1
+  - matplotlib-base=3.11.2
+  - pooch=1.9.0
+  - pandas>=3
+  - charset-normalizer
+  - joblib
+  - openpyxl
+  - plotly
+  - tqdm
+  - jupyter-book=1.0.4.post1
+  - sphinx=7.4.7
+  - myst-nb=1.4.0
+  - sphinx-book-theme=1.3.0
+  - nbval=0.11.0
+  - pytest
+  - distributed
+  - mypy
+  - ruff
+  - pip
+  - pip:
+      - sphinx-mathjax-offline==0.0.2
+      - textalloc==1.2.4
+      - --editable .
