@@ -5,8 +5,9 @@ import pandas as pd
 
 _COUNTS = {1: "One dimension fits", 2: "Two dimensions fit", 3: "Three dimensions fit"}
 # By the square root of the stress, which is the misfit as a share of a typical distance.
+GOOD_FIT = 0.10
 _VERDICTS = (
-    (0.10, "well", "Distances can be read off the map."),
+    (GOOD_FIT, "well", "Distances can be read off the map."),
     (0.20, "only roughly", "Read the map for groups and outliers, and the table for a distance."),
     (np.inf, "badly", "Do not judge by the map which classifiers are alike: use the table."),
 )

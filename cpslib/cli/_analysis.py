@@ -9,6 +9,7 @@ from hashlib import sha256
 import numpy as np
 import pandas as pd
 
+from cpslib._fit import GOOD_FIT
 from cpslib.cli._predictions import Predictions
 from cpslib.cli._spelling import some
 from cpslib.cli._table import BLANK
@@ -16,6 +17,7 @@ from cpslib.diversity import MEASURES
 from cpslib.space import ClassifierMap
 
 _RESAMPLES = 200
+_FEW_OBJECTS = 100
 _MAX_CLASSIFIERS_RESAMPLED = 40
 _MAX_CELLS_RESAMPLED = 10**6
 
@@ -107,8 +109,10 @@ def _find_regions(
         f"{reach.idxmax()} by {reach.max():.3f} (median and largest radius of the 95% confidence "
         f"regions, from {n_resamples} resamples)."
     )
-    if codes.shape[1] < 100:
+    if codes.shape[1] < _FEW_OBJECTS:
         sentence += " With so few objects the regions are only a rough guide."
+    elif space.stress_ >= GOOD_FIT**2:
+        sentence += " A wide region can mean that another layout fits about as well."
     return regions, sentence
 
 

@@ -56,9 +56,7 @@ def map_chart(points: pd.DataFrame, unit: str) -> Chart:
     markers = {
         "x": points["axis_1"].tolist(),
         "y": points["axis_2"].tolist(),
-        "mode": "markers+text",
-        "textposition": "top center",
-        "cliponaxis": False,
+        "mode": "markers",
         "hovertext": hover,
         "hoverinfo": "text",
         "showlegend": False,
@@ -69,7 +67,16 @@ def map_chart(points: pd.DataFrame, unit: str) -> Chart:
             "opacity": 1,
         },
     }
-    traces = [markers]
+    # The page fills this with the names that fit, over markers that only keep them at a distance.
+    written = {
+        "mode": "markers+text",
+        "marker": {"size": 9, "opacity": 0},
+        "textposition": "top center",
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+    traces = [markers, written]
     if "region_major" in points and len(points) <= _MAX_REGIONS:
         traces.insert(0, _outlines(points))
     axis = {"zeroline": False, "gridcolor": "#eeeeee"}
@@ -77,7 +84,7 @@ def map_chart(points: pd.DataFrame, unit: str) -> Chart:
         traces,
         xaxis=axis | {"title": {"text": f"Both axes are in units of {unit}"}},
         yaxis=axis | {"scaleanchor": "x"},
-        showlegend=len(traces) > 1,
+        showlegend=len(traces) > 2,
         legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
     )
     return chart | {"names": points.index.tolist(), "labels": labels}

@@ -67,7 +67,7 @@ def _filled(cells: list[str]) -> list[int]:
 
 def _header_row(head: list[Row], options: Namespace) -> int:
     counts = [len(_filled(cells)) for _, cells in head[: 2 * _MAX_TITLE_ROWS]]
-    full = max(counts)
+    full = sorted(counts)[-2] if len(counts) > 2 else max(counts)  # One row may be ragged.
 
     def is_title(row: int) -> bool:
         line, cells = head[row]
@@ -86,8 +86,9 @@ def _header_row(head: list[Row], options: Namespace) -> int:
     for row in rows[first + 1 :]:
         if row == first + 1 or head[row][0] > head[row - 1][0] + 1:
             below = {plain(cell) for _, cells in head[row + 1 :] for cell in cells}
-            new = [cell for cell in head[row][1] if plain(cell) not in below]
-            if len(new) >= max(2, full - 1) and _has_usual_name(new, options):
+            names = [cell for cell in head[row][1] if cell.strip()]
+            like_data = plain(names[0]).isdigit() or not below.isdisjoint(map(plain, names))
+            if len(names) >= max(2, full - 1) and not like_data and _has_usual_name(names, options):
                 return row
     return first
 

@@ -32,7 +32,7 @@ class Predictions:
 
 def read_predictions(options: Namespace) -> Predictions:
     tables, labels = _read_files(options)
-    notices = _first_few([notice for table in tables for notice in table.notices])
+    notices = _first_few([tidy(notice) for table in tables for notice in table.notices])
     settle_truth(tables, options)
     _check_options_apply(tables, options)
     reading = _describe(tables)

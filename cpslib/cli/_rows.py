@@ -8,9 +8,9 @@ import warnings
 import zipfile
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,9 @@ from charset_normalizer import from_bytes
 MAX_BYTES = 2 * 10**9
 _SAMPLE_BYTES = 2**16
 _SEPARATORS = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars", " ": "spaces"}
-_USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_WIDE_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
+_OTHER_ALPHABET = re.compile(rb"[\x80-\xff]{4}")
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file",
     b"\x1f\x8b": "compressed with gzip",
@@ -47,6 +49,7 @@ class Source:
     def __init__(self, path: Path, options: Namespace) -> None:
         self.path = path
         self.form = ""
+        self.notices: list[str] = []
         self.separator: str | None = None
         with path.open("rb") as file:
             start = file.read(8)
@@ -67,7 +70,13 @@ class Source:
         self._all_rows.close()
 
     def _text_rows(self, encoding: str | None) -> Generator[Row, None, None]:
-        encoding = encoding or _detect_encoding(self.path)
+        if encoding is None:
+            encoding = _detect_encoding(self.path)
+            if not encoding.startswith("utf"):
+                self.notices.append(
+                    f"{self.path} is not UTF-8, and was read as {encoding}. "
+                    "If names or labels look wrong, give --encoding."
+                )
         done = 0
         try:
             with self.path.open(encoding=encoding) as file:
@@ -78,10 +87,9 @@ class Source:
                 self.form += f", {codecs.lookup(encoding).name}"
                 if declared:
                     start[0] = "\n"
-                reader = _reader(self.separator, start, file)
-                for cells in reader:
+                for cells, n_lines in _split(chain(start, file), self.separator):
                     yield done + 1, cells
-                    done = reader.line_num
+                    done += n_lines
         except UnicodeError as error:
             raise ValueError(
                 f"{self.path} is not {encoding} text throughout: it breaks after line {done}. "
@@ -127,16 +135,23 @@ class _Refusal(Exception):
 def _detect_encoding(path: Path) -> str:
     with path.open("rb") as file:
         sample = file.read(_SAMPLE_BYTES)
-        if b"\0" not in sample:
-            # Only the words that are not ASCII tell encodings apart, and they may come late.
+        is_wide = sample.count(0) > len(sample) / 20 or sample.startswith(_WIDE_MARKS)
+        if not is_wide:
+            # Only what is not ASCII tells encodings apart, and it may come late.
             sample += file.readline()
             while sample.isascii() and (more := file.read(_SAMPLE_BYTES) + file.readline()):
                 sample = more
-    with suppress(UnicodeError):
-        if sample.count(b"\0") <= len(sample) / 20 and sample.decode("utf-8"):
-            return "utf-8"
-    # Short Western text fits many code pages equally well, so the usual ones are asked first.
-    match = from_bytes(sample, cp_isolation=_USUAL_ENCODINGS).best() or from_bytes(sample).best()
+    if not is_wide:
+        # On a few words a detector is no better than chance, so Western Windows is assumed
+        # unless there is a run of bytes such as other alphabets make.
+        for encoding in ["utf-8"] if _OTHER_ALPHABET.search(sample) else ["utf-8", "cp1252"]:
+            with suppress(UnicodeError):
+                sample.decode(encoding)
+                return encoding
+        telling = b"\n".join(line for line in sample.splitlines() if not line.isascii())
+        match = from_bytes(telling, cp_exclusion=_WIDE).best()
+    else:
+        match = from_bytes(sample, cp_isolation=_WIDE).best()
     if match is None:
         raise ValueError(f"{path} does not look like text. {_SAVE_AS} Or give its --encoding.")
     return match.encoding
@@ -149,15 +164,17 @@ def _first_lines(file: Any) -> list[str]:
     return lines
 
 
-def _reader(separator: str, *sources: Iterable[str], strict: bool = True) -> Any:
+def _split(lines: Iterator[str], separator: str) -> Iterator[tuple[list[str], int]]:
+    """Yield each row's cells, and the number of lines that it takes."""
     # Strict reading catches a quotation mark left open, but would refuse a space after one.
-    padding = re.compile(f'" +(?={re.escape(separator)}|$)')
-    lines = (
-        padding.sub('"', line) if '" ' in line and separator != " " else line
-        for source in sources
-        for line in source
-    )
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    padding = re.compile(f'" +(?={re.escape(separator)}|$)' if separator != " " else '" +$')
+    for line in lines:
+        if '"' in line or separator == " ":
+            rest = (padding.sub('"', t) if '" ' in t else t for t in chain([line], lines))
+            reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+            yield next(reader), reader.line_num
+        else:  # The same result, and faster.
+            yield line.rstrip("\n").split(separator), 1
 
 
 def _detect_separator(lines: list[str]) -> str:
@@ -166,7 +183,8 @@ def _detect_separator(lines: list[str]) -> str:
     def merit(separator: str) -> tuple[bool, bool, int, int]:
         widths: Counter[int] = Counter()
         with suppress(csv.Error):
-            widths.update(len(row) for row in _reader(separator, lines, strict=False) if row)
+            rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+            widths.update(len(row) for row in rows if row)
         split = [(count, width) for width, count in widths.items() if width > 1]
         most_split = 2 * sum(count for count, _ in split) >= widths.total()
         return most_split, separator != " ", *max(split, default=(0, 0))

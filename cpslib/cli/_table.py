@@ -81,7 +81,7 @@ def read_table(path: Path, labels: Labels, options: Namespace, room: int) -> Tab
             if not matches(names[column], options.keep) and _only_scores(column, truth_column, body)
         }
         coded = [c for c in names if c != id_column and names[c] not in left_out]
-        notices = []
+        notices = source.notices
         if header.row:
             skipped = counted(header.row, "row")
             notices.append(f"{source.place(head[header.row][0])} is the header: skipped {skipped}.")

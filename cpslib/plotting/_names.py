@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
+from scipy.spatial.distance import cdist
 
 from cpslib._text import shorten
 from cpslib.plotting._canvas import LABEL_SIZE, coincident, label_points
@@ -55,9 +56,9 @@ class Footnotes:
         for index, column in enumerate(columns):
             left = index * self.width / len(columns) + indent
             for row, (mark, line) in enumerate(column, 1):
-                self._write(line, left, row)
                 if mark:
                     self._write(mark, left - LABEL_SIZE / 2, row, ha="right", weight="bold")
+                self._write(line, left, row)
         added = (len(columns[0]) + 0.4) * _LINE
         self.depth += added
         if self.grows:
@@ -100,6 +101,10 @@ def name_points(
         for artist in {*ax.texts, *ax.lines} - before:
             artist.remove()
 
+    # The most hemmed in are marked first, while there is still room beside them.
+    gaps = np.sort(cdist(places, places))[:, :5].sum(axis=1)
+    piles = [piles[i] for i in np.lexsort([gaps.round(9), ~is_true[[pile[0] for pile in piles]]])]
+    places = xy[[pile[0] for pile in piles]]
     marks, entries = _number(piles, texts, is_true)
     if entries:
         notes.add_key(entries)
@@ -151,6 +156,7 @@ def _width(text: str) -> float:
 
 def _wrap(text: str, width: float) -> list[str]:
     """Break `text` into the longest lines that fit in `width`."""
+    width /= 1.08  # On a screen, letters are widened to whole pixels.
     length = max(1, min(len(text), int(len(text) * width / (_width(text) or 1)) + 1))
     while max(map(_width, lines := textwrap.wrap(text, length) or [""])) > width and length > 8:
         length -= 2
