@@ -112,7 +112,10 @@ def _find_regions(
     if codes.shape[1] < _FEW_OBJECTS:
         sentence += " With so few objects the regions are only a rough guide."
     elif space.stress_ >= GOOD_FIT**2:
-        sentence += " A wide region can mean that another layout fits about as well."
+        sentence += (
+            " A wide region can mean that another layout fits about as well, and on a map that "
+            "fits badly the regions tend to be too small."
+        )
     return regions, sentence
 
 
@@ -127,6 +130,10 @@ def _describe_likeness(predictions: Predictions, distances: np.ndarray, unit: st
         lines.append(f"And {len(copies) - 8:,} more sets of identical classifiers.")
     if not copies:
         lines.append("No two classifiers are identical.")
+    if predictions.truth is not None:
+        rows = zip(names, predictions.codes, strict=True)
+        if perfect := [name for name, row in rows if np.array_equal(row, predictions.truth)]:
+            lines.append(f"Identical to the truth: {some(perfect, len(perfect))}.")
 
     # Copies count once, so that the closest pair is news.
     distinct = np.array([group[0] for group in by_answers.values()])

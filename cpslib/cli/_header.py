@@ -51,6 +51,8 @@ def find_header(source: Source, head: list[Row], options: Namespace) -> Header:
         texts.insert(0, "")
 
     names = {column: text for column, text in enumerate(texts) if text}
+    if not names:
+        raise ValueError(f"{source.place(line)} holds no readable names. Is the file a table?")
     first = min(min(_filled(cells)) for cells in (texts, *body))
     index = first if _INDEX_NAME.fullmatch(texts[first]) else None
     if index is not None and texts[first] == "X" and not _is_distinct(first, body):

@@ -104,8 +104,8 @@ def merge_truths(tables: list[Table], labels: list[str]) -> np.ndarray | None:
                 f"the truth of id {quote(table.ids[row])} is {quote(labels[own[row]])} in "
                 f"{table.source.place(table.lines[row])}, but {quote(labels[truth[row]])} in "
                 f"{earlier.source.place(earlier.lines[row])}. Make them agree; or, if "
-                f"{quote(table.truth_name or '')} holds predictions, name the truth's column or "
-                "file with --truth."
+                f"{quote(table.truth_name or '')} holds predictions, map it with --keep, or name "
+                "the truth's column or file with --truth."
             )
         origin[truth == BLANK] = index
         truth = np.where(truth == BLANK, own, truth)

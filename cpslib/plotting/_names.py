@@ -84,7 +84,7 @@ def name_points(
     ax: Axes, xy: np.ndarray, texts: Sequence[str], is_true: np.ndarray, notes: Footnotes
 ) -> None:
     """Name the points in the plainest way that fits, and say so if any goes unnamed."""
-    # TRUE leads its pile, and its pile is labelled first, so that it is never crowded out.
+    # TRUE leads its pile, so that it is named even where the others are only counted.
     order = np.argsort(~is_true, kind="stable")
     piles = [order[pile] for pile in coincident(xy[order])]
     places = xy[[pile[0] for pile in piles]]
@@ -92,6 +92,10 @@ def name_points(
         _count_piles(ax, xy, piles, is_true, notes)
         return
 
+    # The most hemmed in are labelled first, while there is still room beside them.
+    gaps = np.sort(cdist(places, places))[:, :5].sum(axis=1)
+    order = np.argsort(np.round(gaps / (gaps.max() or 1), 6), kind="stable")
+    piles, places = [piles[i] for i in order], places[order]
     names = [_names_in(pile, texts) for pile in piles]
     widest = max(_width(name) for pile in names for name in pile)
     if len(piles) <= _MAX_NAMED_IN_PLACE and widest <= _WIDEST_LABEL * notes.width:
@@ -101,10 +105,6 @@ def name_points(
         for artist in {*ax.texts, *ax.lines} - before:
             artist.remove()
 
-    # The most hemmed in are marked first, while there is still room beside them.
-    gaps = np.sort(cdist(places, places))[:, :5].sum(axis=1)
-    piles = [piles[i] for i in np.lexsort([gaps.round(9), ~is_true[[pile[0] for pile in piles]]])]
-    places = xy[[pile[0] for pile in piles]]
     marks, entries = _number(piles, texts, is_true)
     if entries:
         notes.add_key(entries)

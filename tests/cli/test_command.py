@@ -81,6 +81,11 @@ def test_blanks(missing, distance, no_pictures):
     assert result("map.csv").loc["P", ["accuracy", "blanks"]].tolist() == [0.6, 2]
 
 
+def test_a_copy_of_the_truth_is_pointed_out(capsys, no_pictures):
+    run(TEN | {"label": TEN["true"]})
+    assert "Identical to the truth: label." in capsys.readouterr().out
+
+
 def test_pairs_with_nothing_in_common(capsys):
     apart = {"P": ["a", "b", "", ""], "R": ["", "", "a", "a"]}
     assert run(apart | {"true": list("abab")}, "--missing", "ignore") == 0
