@@ -18,7 +18,7 @@ dependencies:
   - jupyter-book=1.0.4.post1
   - sphinx=7.4.7
   - myst-nb=1.4.0
-  - sphinx-book-theme=1.3.0
+  - sphinx-book-theme
   - nbval=0.11.0
   - pytest
   - distributed

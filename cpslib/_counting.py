@@ -1,9 +1,11 @@
 """Count, for every pair of rows, the places in which they differ."""
 
+from math import isqrt
+
 import numpy as np
 from joblib import Parallel, cpu_count, delayed
 
-_BLOCK_BYTES = 2**19  # A block and its temporaries should fit in a core's own cache.
+_BLOCK_BYTES = 400_000  # A block and its temporaries should fit in a core's own cache.
 _WORDS_WORTH_THREADS = 10**7
 _OBJECTS_PER_PRODUCT = 4096
 
@@ -15,26 +17,33 @@ def count_differences(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     left = _bit_planes(first, n_planes)
     right = left if symmetric else _bit_planes(second, n_planes)
     counts = np.empty((len(first), len(second)))
-    height = max(1, _BLOCK_BYTES // right[:, 0].nbytes)
+    side = max(1, isqrt(_BLOCK_BYTES // right[0, 0].nbytes))
 
     def fill(start: int) -> None:
-        columns = slice(start, start + height)
-        block = right[:, columns]
-        differs = np.empty(block.shape, np.uint64)
-        for row in range(min(start + height, len(first)) if symmetric else len(first)):
-            np.bitwise_xor(block, left[:, row, None], out=differs)
-            anywhere = np.bitwise_or.reduce(differs) if n_planes > 1 else differs[0]
-            counts[row, columns] = np.bitwise_count(anywhere).sum(axis=1, dtype=np.uint32)
+        columns = slice(start, start + side)
+        with np.errstate():  # Restores the buffer size, whose default copies each repeated row.
+            np.setbufsize(256)
+            for top in range(0, start + 1 if symmetric else len(first), side):
+                rows = slice(top, top + side)
+                counts[rows, columns] = _count_tile(left[:, rows, None], right[:, None, columns])
         if symmetric:
             counts[columns, :start] = counts[:start, columns].T
 
-    starts = range(0, len(second), height)
+    starts = range(0, len(second), side)
     if len(first) * right.size < _WORDS_WORTH_THREADS:
         for start in starts:
             fill(start)
     else:
         Parallel(cpu_count(), backend="threading")(delayed(fill)(s) for s in reversed(starts))
     return counts
+
+
+def _count_tile(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    differs = left[0] ^ right[0]
+    scratch = np.empty_like(differs)
+    for plane in range(1, len(left)):
+        differs |= np.bitwise_xor(left[plane], right[plane], out=scratch)
+    return np.bitwise_count(differs).sum(axis=2, dtype=np.min_scalar_type(64 * left.shape[-1]))
 
 
 def _bit_planes(codes: np.ndarray, n_planes: int) -> np.ndarray:

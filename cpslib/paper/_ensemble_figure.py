@@ -59,7 +59,7 @@ def plot_ensembles(points: pd.DataFrame, *, stress: float, baseline: float | Non
         by_order = _draw_ensemble(ax, xy, texts, kind, group_style(index)["marker"])
         ax.set_title(_TITLES[kind])
     figure.legend(*overview.get_legend_handles_labels(), loc="outside upper center", ncols=6)
-    bar = {"location": "bottom", "shrink": 0.4, "aspect": 30, "pad": 0.02}
+    bar: dict = {"location": "bottom", "shrink": 0.4, "aspect": 30, "pad": 0.02}
     figure.colorbar(by_order, ax=axes, label="Order of construction", ticks=[1, 25, 50], **bar)
 
     for ax in axes.ravel():

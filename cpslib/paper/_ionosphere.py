@@ -56,7 +56,7 @@ def ionosphere_experiment(
 
 
 def ensemble_predictions(ensembles: Mapping[str, Ensemble], X: np.ndarray) -> dict[str, np.ndarray]:
-    columns = {}
+    columns: dict[str, np.ndarray] = {}
     for kind, ensemble in ensembles.items():
         supports = ensemble.supports(X)
         members = np.unique(ensemble.y)[supports.argmax(axis=2)]

@@ -113,7 +113,8 @@ def label_points(
         before = {*ax.texts, *ax.lines}
         places, *_ = textalloc.allocate(
             ax,
-            *xy[order].T,
+            xy[order, 0],
+            xy[order, 1],
             [labels[i] for i in order],
             x_scatter=others[:, 0],
             y_scatter=others[:, 1],

@@ -91,9 +91,9 @@ def test_the_order_test_sees_a_trend_and_not_a_shuffle():
     sizes = np.arange(30)
     rising = outcome({f"bagging-{i}": range(size) for i, size in enumerate(sizes)})
     assert rising.order_p_values("bagging").max() == 1 / 500
-    np.random.default_rng(1).shuffle(sizes)
-    shuffled = outcome({f"bagging-{i}": range(size) for i, size in enumerate(sizes)})
-    assert shuffled.order_p_values("bagging").min() > 0.05
+    orders = np.random.default_rng(1).permuted(np.tile(sizes, (20, 1)), axis=1)
+    pools = [outcome({f"bagging-{i}": range(n) for i, n in enumerate(order)}) for order in orders]
+    assert 0.35 < np.mean([pool.order_p_values("bagging") for pool in pools]) < 0.65
 
 
 def test_the_best_line_may_hold_more_than_the_one_facing_the_centre():

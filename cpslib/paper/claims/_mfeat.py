@@ -1,5 +1,6 @@
 """The statistics of one MFEAT split, for the claims of the paper's section 2."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import combinations
 
@@ -8,6 +9,7 @@ import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 from sklearn.utils import Bunch
 
+from cpslib._embedding import Embedding
 from cpslib.classifiers import SigmoidNetwork
 from cpslib.combining import combine
 from cpslib.datasets import fetch_mfeat
@@ -21,7 +23,7 @@ from cpslib.sammon import SammonMapping
 from cpslib.scaling import ClassicalScaling
 
 _MODERN = ", modern training"
-_EMBEDDINGS = {
+_EMBEDDINGS: dict[str, Callable[[], Embedding]] = {
     "": SammonMapping,
     ", Sammon's weights": partial(SammonMapping, weighting="sammon"),
     ", the best of 20 starts": partial(SammonMapping, n_init=20),
