@@ -1,7 +1,5 @@
 """Average within groups of similar classifiers, and multiply across the groups."""
 
-from numbers import Real
-
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.optimize import minimize
@@ -34,8 +32,9 @@ class ClusterCombiner(TrainedCombiner):
     straying from a first guess that grows with the group's skill.
 
     Exact copies of a member change nothing, because members that agree on every training object
-    are merged first. Noisy copies matter little if there are enough training objects to show that
-    they are poor. With a few dozen objects in all, some look good by luck.
+    are merged first. Bagged copies of a poor member usually matter little, but those of an
+    unstable one can look distinct and good by luck, and move the error by a point or more.
+    With only a dozen or so training objects, the mean rule may be the better combiner.
 
     Parameters
     ----------
@@ -68,7 +67,7 @@ class ClusterCombiner(TrainedCombiner):
         self.radius = radius
 
     def _fit(self, supports: np.ndarray, codes: np.ndarray) -> None:
-        if not isinstance(self.radius, Real) or not 0 <= self.radius <= 2:
+        if not isinstance(self.radius, int | float | np.number) or not 0 <= self.radius <= 2:
             raise ValueError(f"radius must be a number from 0 to 2, not {self.radius!r}.")
         check_two_classes(supports)
         supports = normalise(supports)

@@ -1,7 +1,6 @@
 """A mixture of linear experts, trained together with the gate that chooses among them."""
 
 import warnings
-from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -98,7 +97,7 @@ class MixtureOfExperts(PosteriorClassifier):
     def _fit(self, X: np.ndarray, codes: np.ndarray) -> None:
         for argument in ("n_experts", "n_init", "max_iter"):
             check_count(argument, getattr(self, argument))
-        if not isinstance(self.alpha, Real) or not 0 <= self.alpha < np.inf:
+        if not isinstance(self.alpha, int | float | np.number) or not 0 <= self.alpha < np.inf:
             raise ValueError(f"alpha must be a finite number of at least 0, not {self.alpha!r}.")
         self._scaler = StandardScaler().set_output(transform="default").fit(X)
         inputs = self._inputs(X)

@@ -67,6 +67,8 @@ class ProjectionCombiner(TrainedCombiner):
         points = self._place(supports)
 
         sizes = np.unique(np.minimum(sizes, points.shape[1])).tolist()
+        if np.bincount(codes).max() == 1:  # Nothing can be held out to choose by.
+            sizes = sizes[-1:]
         errors = [_validation_error(points[:, :size], codes) for size in sizes]
         self.validation_errors_ = dict(zip(sizes, errors, strict=True))
         self.n_components_ = sizes[np.argmin(errors)]

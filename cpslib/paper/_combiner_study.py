@@ -50,7 +50,7 @@ METHODS: Methods = {
 
 def comparison_row(data: str, seed: int) -> Row:
     """Count every method's errors, for each training size and each pool."""
-    row = {}
+    row: Row = {}
     for size in SIZES:
         for name, pool in combiner_pools(data, size, random_state=seed).items():
             row |= count_errors(pool, METHODS, f"{data}/{size}/{name}")
@@ -59,7 +59,7 @@ def comparison_row(data: str, seed: int) -> Row:
 
 def unseen_row(seed: int) -> Row:
     """Count the errors of ClusterCombiner and the mean rule on pools made awkward."""
-    row = {}
+    row: Row = {}
     methods = {name: METHODS[name] for name in ("mean", "cluster")}
     for data in UNSEEN_DATA_SETS:
         for size in UNSEEN_SIZES:
