@@ -2,15 +2,8 @@
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import orthogonal_procrustes
 
 _THINNEST = 1e-6  # Of the map's size: keeps the shape of a point that never moves invertible.
-
-
-def align(points: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """Shift, turn and mirror `points` on to `target`. Scale is kept, as distances have units."""
-    centred, centre = points - points.mean(axis=0), target.mean(axis=0)
-    return centred @ orthogonal_procrustes(centred, target - centre)[0] + centre
 
 
 def fewest_resamples(level: float) -> int:

@@ -12,10 +12,11 @@ import pandas as pd
 from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import check_is_fitted
 
+from cpslib._align import align
 from cpslib._checks import ROUND_OFF, check_choice, check_count, first_place
 from cpslib._fit import describe_fit, shepard_pairs
 from cpslib._labels import Pool, read_pool
-from cpslib._regions import align, ellipses, fewest_resamples
+from cpslib._regions import ellipses, fewest_resamples
 from cpslib._repeat import repeat
 from cpslib._stress import stress_by_point
 from cpslib.diversity import MEASURES, check_options, pool_distances

@@ -6,8 +6,9 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import chi2
 
 from cpslib import ClassifierMap
+from cpslib._align import align
 from cpslib._fit import shepard_pairs
-from cpslib._regions import align, contains, ellipses
+from cpslib._regions import contains, ellipses
 from cpslib.diversity import MEASURES
 
 TEN = {"P": list("aaabbbacab"), "R": list("aabcbabcac")}

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.svm import OneClassSVM
 from sklearn.utils.validation import check_array, check_is_fitted
-from threadpoolctl import threadpool_limits
+
+from cpslib._threads import one_thread
 
 # Both in units of the kernel, whose peak is 1.
 BOUNDARY_MARGIN = 1e-6
@@ -85,7 +86,7 @@ def svdd_accepts(svdds: Sequence[OneClassSVM], points: ArrayLike) -> np.ndarray:
     # With these two more rows, one matrix product gives the kernel's whole exponent.
     padded = np.vstack([(X - centre).T, squares, np.ones(len(X))]).astype(np.float32, order="C")
     accepted = np.empty((len(svdds), len(X)), dtype=bool)
-    with threadpool_limits(1):  # The products are too small to share out.
+    with one_thread():  # The products are too small to share out.
         for answers, svdd in zip(accepted, svdds, strict=True):
             total = svdd.dual_coef_.sum()
             scores, error = _rough_scores(svdd, centre, padded)

@@ -1,6 +1,6 @@
 """The paper's experiments, its published numbers, and the tests of its claims."""
 
-from cpslib.paper._align import align
+from cpslib._align import align
 from cpslib.paper._combiner_pools import combiner_pools
 from cpslib.paper._combiner_study import COMBINER_STUDIES
 from cpslib.paper._combiner_summary import CombinerComparison

@@ -8,7 +8,8 @@ from itertools import product
 
 import numpy as np
 
-from cpslib._regions import align, contains, ellipses
+from cpslib._align import align
+from cpslib._regions import contains, ellipses
 from cpslib.paper._study import Row, Study
 from cpslib.space import METHODS, ClassifierMap
 

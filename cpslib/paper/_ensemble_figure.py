@@ -17,8 +17,8 @@ from cpslib.plotting._canvas import (
     draw_points,
     frame_map,
     group_style,
-    label_points,
 )
+from cpslib.plotting._labels import label_points
 
 _TITLES = {"bagging": "Bagging", "boosting": "Boosting", "subspace": "Random subspaces"}
 _SHORT = {"majority": "vote", "weighted majority": "w. vote", "naive Bayes": "n. Bayes"}
@@ -165,7 +165,7 @@ def _label_ensemble(ax: Axes, xy: pd.DataFrame, kind: str, *, footer: bool) -> N
 
     members = _members(xy, kind)
     piles = coincident(members, 1e-9)
-    usual = np.bincount([len(pile) for pile in piles]).argmax()
+    usual = int(np.bincount([len(pile) for pile in piles]).argmax())
     if usual > 1:
         ax.set_title(f"{_TITLES[kind]} (each ×{usual} unless marked)")
     numbered = len(piles) <= _MAX_MEMBERS_NUMBERED

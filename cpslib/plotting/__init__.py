@@ -1,6 +1,16 @@
 """Pictures of maps and matrices. Nothing here computes a result."""
 
+from cpslib.plotting._canvas import draw_points, frame_map, group_style
 from cpslib.plotting._diagnostics import plot_matrix, plot_shepard
+from cpslib.plotting._labels import label_points
 from cpslib.plotting._map import plot_map
 
-__all__ = ["plot_map", "plot_matrix", "plot_shepard"]
+__all__ = [
+    "draw_points",
+    "frame_map",
+    "group_style",
+    "label_points",
+    "plot_map",
+    "plot_matrix",
+    "plot_shepard",
+]

@@ -1,4 +1,4 @@
-"""The parts that every map is made of: palette, frame, points and labels."""
+"""The parts that every map is made of: palette, frame and points."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,11 +6,9 @@ from weakref import WeakKeyDictionary
 
 import matplotlib.pyplot as plt
 import numpy as np
-import textalloc
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist
 
 # Okabe and Ito's colours, less the yellow, which fades on white.
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY = COLOURS = (
@@ -27,7 +25,7 @@ LABEL_SIZE = 8
 
 # What each drawn point is, for pages that show it under the pointer.
 DESCRIPTIONS: WeakKeyDictionary[PathCollection, list[str]] = WeakKeyDictionary()
-_FOOTER = 0.11
+FOOTER = 0.11  # The share of a map's height that holds its scale bar.
 
 
 def new_axes(ax: Axes | None, size: tuple[float, float] = (5.2, 4.6)) -> Axes:
@@ -62,10 +60,10 @@ def frame_map(
         spine.set(visible=True, color="#BBBBBB")
     box = ax.get_window_extent()
     shape = box.height / box.width
-    width = max(high[0] - low[0], (high[1] - low[1]) / (shape * (1 - _FOOTER))) or 1.0
+    width = max(high[0] - low[0], (high[1] - low[1]) / (shape * (1 - FOOTER))) or 1.0
     width *= 1 + 2 * margin
     left = (low[0] + high[0] - width) / 2
-    bottom = (low[1] + high[1] - width * shape * (1 + _FOOTER)) / 2
+    bottom = (low[1] + high[1] - width * shape * (1 + FOOTER)) / 2
     ax.set(xlim=(left, left + width), ylim=(bottom, bottom + width * shape), aspect="equal")
 
     power = 10 ** np.floor(np.log10(width / 4))
@@ -89,51 +87,3 @@ def coincident(points: ArrayLike, tolerance: float = 1e-4) -> list[np.ndarray]:
             groups.append(np.flatnonzero(free & (np.linalg.norm(xy - xy[i], axis=1) <= radius)))
             free[groups[-1]] = False
     return groups
-
-
-def label_points(
-    ax: Axes,
-    points: ArrayLike,
-    labels: Sequence[str],
-    *,
-    avoid: ArrayLike | None = None,
-    colours: Sequence[str] | None = None,
-    footer: bool = True,
-) -> list[int]:
-    """Write labels clear of each other and of the points. Return those that found no room."""
-    xy = np.asarray(points, dtype=float).reshape(-1, 2)
-    others = xy if avoid is None else np.vstack([xy, np.asarray(avoid, dtype=float)])
-    bottom, top = ax.get_ylim()
-    # The most crowded points choose first, while there is still room near them.
-    on_page = ax.transData.transform(xy)
-    order = np.argsort(
-        cdist(on_page, on_page).clip(max=ax.bbox.width / 5).sum(axis=1), kind="stable"
-    )
-    for margin, keep_off_lines in (0.012, True), (0.007, True), (0.007, False):
-        before = {*ax.texts, *ax.lines}
-        places, *_ = textalloc.allocate(
-            ax,
-            xy[order, 0],
-            xy[order, 1],
-            [labels[i] for i in order],
-            x_scatter=others[:, 0],
-            y_scatter=others[:, 1],
-            ylims=(bottom + footer * _FOOTER * (top - bottom), top),
-            textsize=LABEL_SIZE,
-            textcolor=BLACK if colours is None else [colours[i] for i in order],
-            linecolor="#999999",
-            linewidth=0.5,
-            margin=margin,
-            min_distance=0.016,
-            max_distance=0.4,
-            nbr_candidates=800,
-            avoid_label_lines_overlap=keep_off_lines,
-            draw_all=False,
-            parse_math=False,
-        )
-        unplaced = sorted(int(i) for i, place in zip(order, places, strict=True) if place is None)
-        if not unplaced or not keep_off_lines:
-            break
-        for artist in {*ax.texts, *ax.lines} - before:
-            artist.remove()
-    return unplaced

@@ -11,7 +11,8 @@ from matplotlib.textpath import text_to_path
 from scipy.spatial.distance import cdist
 
 from cpslib._text import shorten
-from cpslib.plotting._canvas import LABEL_SIZE, coincident, label_points
+from cpslib.plotting._canvas import LABEL_SIZE, coincident
+from cpslib.plotting._labels import annotations, count_struck_labels, label_points, remove_since
 
 MAX_NAMED = 60
 _MAX_NAMED_IN_PLACE = 30
@@ -99,11 +100,11 @@ def name_points(
     names = [_names_in(pile, texts) for pile in piles]
     widest = max(_width(name) for pile in names for name in pile)
     if len(piles) <= _MAX_NAMED_IN_PLACE and widest <= _WIDEST_LABEL * notes.width:
-        before = {*ax.texts, *ax.lines}
-        if not label_points(ax, places, ["\n".join(pile) for pile in names]):
+        before = annotations(ax)
+        unplaced = label_points(ax, places, ["\n".join(pile) for pile in names])
+        if not unplaced and count_struck_labels(ax, before) <= 1:
             return
-        for artist in {*ax.texts, *ax.lines} - before:
-            artist.remove()
+        remove_since(ax, before)
 
     marks, entries = _number(piles, texts, is_true)
     if entries:

@@ -35,7 +35,7 @@ def test_the_interval_is_wilsons():
 
 
 def test_an_alternative_replaces_only_the_parts_that_it_affects():
-    table = rows(0, 9).assign(**{"a, other way": 1, "c, unrelated": 0})
+    table = rows(0, 9).assign(**{"a, other way": 1, "c, unrelated": 0, "a, no effect": 0})
     assert TWO_PARTS.alternatives(table) == ["other way"]
     assert TWO_PARTS.judge(table, "other way")["held"] == 9
 

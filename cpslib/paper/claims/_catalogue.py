@@ -202,8 +202,9 @@ _SECTION_3 = [
         "centre. Take the share of the points on the centre's side.",
         _ionosphere.STUDY,
         _each_size("one side", "share on one side", low=0.95),
-        remark="The poor boosted members tend to lie beyond TRUE. The best line was added "
-        "afterwards, and is the more generous reading of the paper's words.",
+        remark="Most do lie on one side, but the poor boosted members tend to lie beyond TRUE. The "
+        "best line and the counting of copies were added afterwards. They are more generous "
+        "readings, and nearer to what the eye sees in a figure.",
     ),
 ]
 

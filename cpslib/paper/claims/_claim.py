@@ -64,9 +64,11 @@ class Claim:
         )
 
     def alternatives(self, rows: pd.DataFrame) -> list[str]:
+        """List the alternatives that affect this claim's statistics."""
         names = (column.partition(", ") for column in rows.columns)
-        own = {part.column for part in self.parts}
-        return list(dict.fromkeys(other for name, _, other in names if other and name in own))
+        tried = dict.fromkeys(other for _, _, other in names if other)
+        plain = self.statistics(rows)
+        return [other for other in tried if not self.statistics(rows, other).equals(plain)]
 
     def judge(self, rows: pd.DataFrame, alternative: str | None = None) -> dict:
         """Return the share of splits in which the claim holds, its interval and the verdict."""

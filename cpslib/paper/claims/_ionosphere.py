@@ -104,9 +104,7 @@ def run_split(seed: int) -> Row:
                 offsets = outcome.from_true(2)
                 values[f"one side {size}"] = share_towards_centre(offsets)
                 if not name:
-                    row[f"one side {size}, the best line through TRUE"] = share_in_best_half(
-                        offsets
-                    )
+                    row |= _other_readings(offsets, f"one side {size}")
         row |= {f"{key}, {name}" if name else key: value for key, value in values.items()}
 
     sizes = {"T1": variants[0][""], "T2": variants[1][""]}
@@ -131,6 +129,15 @@ def _outcomes(run: Bunch, seed: int) -> dict[str, Outcome]:
     return {
         name: Outcome(columns | ensemble_predictions(changed, run.X), run.y)
         for name, changed in changes.items()
+    }
+
+
+def _other_readings(offsets: np.ndarray, column: str) -> Row:
+    distinct = np.unique(offsets, axis=0)
+    return {
+        f"{column}, the best line through TRUE": share_in_best_half(offsets),
+        f"{column}, copies counted once": share_towards_centre(distinct),
+        f"{column}, copies counted once with the best line": share_in_best_half(distinct),
     }
 
 

@@ -9,12 +9,12 @@ import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 from sklearn.utils import Bunch
 
+from cpslib._align import align
 from cpslib._embedding import Embedding
 from cpslib.classifiers import SigmoidNetwork
 from cpslib.combining import combine
 from cpslib.datasets import fetch_mfeat
 from cpslib.diversity import pairwise_diversity
-from cpslib.paper._align import align
 from cpslib.paper._mfeat import PUZZLES, mfeat_experiment
 from cpslib.paper._published import published_table
 from cpslib.paper._splits import split_per_class

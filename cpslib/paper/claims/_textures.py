@@ -6,7 +6,10 @@ import pandas as pd
 def leads(rows: pd.DataFrame) -> pd.DataFrame:
     pairs = {
         "profile lead": ("precision_profile", "precision_single"),
-        "profile lead, the query's SVDD as judge": ("precision_profile", "precision_single_reversed"),
+        "profile lead, the query's SVDD as judge": (
+            "precision_profile",
+            "precision_single_reversed",
+        ),
         "image space lead": ("map_images", "map_svdds"),
         "image space lead, no projection": ("full_images", "full_svdds"),
         "image space lead, classical scaling": ("classical_images", "classical_svdds"),

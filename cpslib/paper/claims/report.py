@@ -40,8 +40,8 @@ def report(claim_id: str) -> None:
     others = [f"{name}: {_brief(claim.judge(rows, name))}" for name in claim.alternatives(rows)]
     say(
         f"Verdict: **{outcome['verdict']}**. The whole claim is true in {outcome['held']} of "
-        f"{outcome['splits']} splits: {outcome['share']:.0%}, with an interval of "
-        f"{outcome['low']:.0%} to {outcome['high']:.0%}."
+        f"{outcome['splits']} splits: {outcome['share']:.1%}, with an interval of "
+        f"{outcome['low']:.1%} to {outcome['high']:.1%}."
         + "".join(["\n\nWith other choices:\n"] * bool(others) + [f"\n- {line}" for line in others])
         + f"\n\n{claim.remark}"
     )
@@ -56,7 +56,7 @@ def _plot_part(ax: Axes, part: Part, values: pd.Series) -> None:
     low, high = min(span), max(span)
     whole = bool((values == values.round()).all() and high - low <= 60 and low == round(low))
     edges = np.arange(low - 0.5, high + 1) if whole else np.linspace(low, high, 25)
-    ax.hist(values, edges.tolist(), color=BLUE, edgecolor="white", linewidth=0.3)
+    ax.hist(values, edges.tolist(), color=BLUE, rwidth=0.9)
     margin = max(0.08 * (high - low), 1.5 * whole)
     left, right = low - margin, high + margin
     slack = 0.5 * whole
