@@ -5,6 +5,8 @@ from math import isqrt
 import numpy as np
 from joblib import Parallel, cpu_count, delayed
 
+from cpslib._tuning import unbuffered
+
 _BLOCK_BYTES = 400_000  # A block and its temporaries should fit in a core's own cache.
 _WORDS_WORTH_THREADS = 10**7
 _OBJECTS_PER_PRODUCT = 4096
@@ -21,8 +23,7 @@ def count_differences(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
     def fill(start: int) -> None:
         columns = slice(start, start + side)
-        with np.errstate():  # Restores the buffer size, whose default copies each repeated row.
-            np.setbufsize(256)
+        with unbuffered():
             for top in range(0, start + 1 if symmetric else len(first), side):
                 rows = slice(top, top + side)
                 counts[rows, columns] = _count_tile(left[:, rows, None], right[:, None, columns])

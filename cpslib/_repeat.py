@@ -6,7 +6,7 @@ from typing import TypeVar
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
-from cpslib._threads import one_thread
+from cpslib._tuning import one_thread
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -1,13 +1,15 @@
 """Stress, and the searches that lower it. Distances here are of the order of 1."""
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import iadd
 from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
-from cpslib._threads import one_thread
+from cpslib._tuning import one_thread, unbuffered
 
 _MAX_POINTS_IN_FLOAT64 = 400
 _PAIRS_PER_BLOCK = 2**16
@@ -55,6 +57,7 @@ class Stress:
             self.total += float(np.triu(weight * wanted**2, 1).sum())
             block_weight = None if self.unweighted else weight.astype(self.dtype)
             self.blocks.append((rows, wanted.astype(self.dtype), block_weight))
+        self.above_diagonal = 1 - np.tri(len(self.blocks[0][1]), dtype=self.dtype)
 
     def value_and_gradient(self, points: np.ndarray) -> tuple[float, np.ndarray]:
         axes = np.ascontiguousarray(points.T, self.dtype)
@@ -63,13 +66,9 @@ class Stress:
         value = 0.0
         for rows, wanted, weight in self.blocks:
             later, height = slice(rows.start, None), len(wanted)
-            drawn = np.zeros_like(wanted)
-            for axis in axes:
-                step = axis[rows, None] - axis[later]
-                drawn += np.square(step, out=step)
-            np.sqrt(drawn, out=drawn)
-            misfit = np.subtract(drawn, wanted, out=step)
-            misfit[:, :height] = np.triu(misfit[:, :height], 1)
+            drawn = _distances(axes[:, rows], axes[:, later])
+            misfit = drawn - wanted
+            misfit[:, :height] *= self.above_diagonal[:height, :height]
             pull = misfit if weight is None else misfit * weight
             value += float(np.vdot(pull, misfit))
             # Coincident points have no direction to pull in.
@@ -91,7 +90,7 @@ class Stress:
             return value, (gradient * unit).ravel()
 
         options = {"ftol": 1e-17 if self.exact else 2e-8, "gtol": 1e-11, "maxiter": 5000}
-        with one_thread():  # The products are too small to share out.
+        with one_thread(), unbuffered():  # The products are too small to share out.
             best = minimize(
                 objective, (start / unit).ravel(), jac=True, method="L-BFGS-B", options=options
             )
@@ -108,6 +107,13 @@ class Stress:
                 weights[i] = 0
                 line[i] = _best_on_line(line, self.D[i], weights)
         return line
+
+
+def _distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """As cdist, for points given by axis, but faster and in their own precision."""
+    steps = (np.subtract.outer(own, other) for own, other in zip(first, second, strict=True))
+    squared = reduce(iadd, (np.square(step, out=step) for step in steps))
+    return np.sqrt(squared, out=squared)
 
 
 def _best_on_line(anchors: np.ndarray, wanted: np.ndarray, weights: np.ndarray) -> float:

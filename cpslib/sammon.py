@@ -145,7 +145,8 @@ def _distinct_points(D: np.ndarray, complete: np.ndarray) -> tuple[np.ndarray, n
     for i in canonical_order(np.einsum("ij,ij->i", complete, complete), complete.sum(axis=1)):
         if place[i] < 0:
             near = np.flatnonzero((D[i] <= ROUND_OFF) & (place < 0))
-            same = np.isclose(D[near], D[i], rtol=0, atol=ROUND_OFF, equal_nan=True).all(axis=1)
-            place[near[same]] = len(distinct)
+            if len(near) > 1:
+                near = near[np.isclose(D[near], D[i], 0, ROUND_OFF, equal_nan=True).all(axis=1)]
+            place[near] = len(distinct)
             distinct.append(i)
     return np.array(distinct), place

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from sklearn.svm import OneClassSVM
 from sklearn.utils.validation import check_array, check_is_fitted
 
-from cpslib._threads import one_thread
+from cpslib._tuning import one_thread
 
 # Both in units of the kernel, whose peak is 1.
 BOUNDARY_MARGIN = 1e-6

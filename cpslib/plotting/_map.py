@@ -66,7 +66,7 @@ def plot_map(
     is_true = np.array([name == "TRUE" for name in names])
     scores = {} if accuracy is None else dict(accuracy.items())
     texts = [
-        one_line(name) + (f" {scores[name]:.1%}" if name in scores and name != "TRUE" else "")
+        one_line(name) + (f": {scores[name]:.1%}" if name in scores and name != "TRUE" else "")
         for name in names
     ]
     group_of = {} if groups is None else dict(groups.items())
