@@ -31,6 +31,8 @@ sphinx:
     myst_heading_anchors: 3
     autodoc_typehints: none
     autodoc_member_order: bysource
+    autodoc_default_options:
+      exclude-members: set_fit_request, set_predict_request, set_predict_proba_request, set_score_request, set_transform_request
     napoleon_use_ivar: true
     napoleon_use_rtype: false
     toc_object_entries_show_parents: hide
