@@ -21,13 +21,12 @@ sphinx:
     - sphinx.ext.napoleon
   local_extensions:
     citable: book/_ext
+    plain_pages: book/_ext
   config:
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true
     nb_merge_streams: true
     nb_render_markdown_format: myst
-    # Figures have names, not numbers, so "Fig. 2" always means the paper's.
-    numfig: false
     myst_heading_anchors: 3
     autodoc_typehints: none
     autodoc_member_order: bysource
@@ -36,6 +35,9 @@ sphinx:
     napoleon_use_ivar: true
     napoleon_use_rtype: false
     toc_object_entries_show_parents: hide
+    html_use_index: false
+    html_domain_indices: false
+    html_context: { default_mode: auto }
     html_static_path: [book/_static]
     html_css_files: [book.css]
     html_theme_options:

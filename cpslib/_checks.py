@@ -97,7 +97,12 @@ def check_supports(supports: ArrayLike, argument: str = "supports") -> np.ndarra
 
 
 def check_weights(argument: str, weights: ArrayLike | None, n: int, things: str) -> np.ndarray:
-    values = np.ones(n) if weights is None else np.asarray(weights, dtype=float)
+    try:
+        values = np.ones(n) if weights is None else np.asarray(weights, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"{argument} must be a list of numbers, in the {things}' order."
+        ) from error
     if values.shape != (n,):
         raise ValueError(
             f"{argument} must have one number for each of the {n} {things}, "

@@ -9,7 +9,7 @@ GOOD_FIT = 0.10
 _VERDICTS = (
     (GOOD_FIT, "well", "Distances can be read off the map."),
     (0.20, "only roughly", "Read the map for groups and outliers, and the table for a distance."),
-    (np.inf, "badly", "Do not judge by the map which classifiers are alike: use the table."),
+    (np.inf, "badly", "Trust only its broadest groups, and use the table to see which are alike."),
 )
 
 

@@ -1,5 +1,6 @@
 """Labels of any type, matched by object and coded as small integers."""
 
+import warnings
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cpslib._checks import first_place
+from cpslib._matching import match_objects
 
 BLANK = None  # The key of "no answer" in a codebook.
 _MAX_DIRECT_RANGE = 2**16
@@ -38,7 +40,9 @@ def read_pool(
     codebook: dict[Hashable, int] = {}
     truth = None
     if like is not None:
-        table = table.iloc[_match(objects, len(table), like.objects, like.codes.shape[1], argument)]
+        table = table.iloc[
+            match_objects(objects, len(table), like.objects, like.codes.shape[1], argument)
+        ]
         objects, codebook, truth = like.objects, dict(like.codebook), like.truth
 
     codes = _encode_table(table, codebook, argument)
@@ -51,7 +55,9 @@ def read_pool(
     if y is not None:
         truth = _encode_truth(y, objects, len(table), codebook)
     _reject_lookalikes(codebook)
-    return Pool(table.columns, objects, codes, codebook, truth)
+    pool = Pool(table.columns, objects, codes, codebook, truth)
+    _warn_of_strangers(pool, like)
+    return pool
 
 
 def _as_table(predictions: Any, argument: str) -> tuple[pd.DataFrame, pd.Index | None]:
@@ -79,6 +85,8 @@ def _as_table(predictions: Any, argument: str) -> tuple[pd.DataFrame, pd.Index |
 
 
 def _as_array(values: Any) -> np.ndarray:
+    if np.ma.is_masked(values):
+        return np.where(values.mask, np.nan, values.data.astype(object))
     # NumPy would turn a list that mixes text with numbers or NaN into text.
     return np.asarray(values, dtype=None if hasattr(values, "__array__") else object)
 
@@ -105,36 +113,7 @@ def _read_column(
     if n_objects is None:
         return values
     index = column.index if isinstance(column, pd.Series | pd.DataFrame) else None
-    return values[_match(index, len(values), objects, n_objects, argument)]
-
-
-def _match(
-    index: pd.Index | None, length: int, wanted: pd.Index | None, n_wanted: int, argument: str
-) -> np.ndarray | slice:
-    """Return the rows that put `index` in the order of `wanted`."""
-    if index is not None and wanted is not None and not index.equals(wanted):
-        if index.is_unique and wanted.is_unique:
-            rows = index.get_indexer(wanted)
-            if (rows >= 0).all() and (length == n_wanted or not _is_default(wanted)):
-                return rows
-            fault = f"lacks object {wanted[rows.argmin()]}"
-        else:
-            repeats = wanted if index.is_unique else index
-            fault = f"cannot be matched, as object {repeats[repeats.duplicated()][0]} is repeated"
-        if not (_is_default(index) or _is_default(wanted)):
-            raise ValueError(
-                f"{argument} {fault}. Give the same index, or an array to match by position."
-            )
-    if length != n_wanted:
-        raise ValueError(
-            f"{argument} has {length} objects where {n_wanted} are expected. "
-            "Give every classifier, and the truth, the same objects."
-        )
-    return slice(None)
-
-
-def _is_default(index: pd.Index) -> bool:
-    return index.equals(pd.RangeIndex(len(index)))
+    return values[match_objects(index, len(values), objects, n_objects, argument)]
 
 
 def _encode_table(table: pd.DataFrame, codebook: dict, argument: str) -> np.ndarray:
@@ -196,3 +175,25 @@ def _reject_lookalikes(codebook: dict) -> None:
                 f"The labels include both {label!r} and the text {str(label)!r}, which would count "
                 "as two classes. Convert predictions and y to one type."
             )
+
+
+def _warn_of_strangers(pool: Pool, like: Pool | None) -> None:
+    """Point out a column that is probably not in the classes' own labels."""
+    labels = list(pool.codebook)
+    known = np.zeros(len(labels), dtype=bool)
+    if pool.truth is not None:
+        known[pool.truth], source = True, "y"
+    elif like is not None:
+        known[: len(like.codebook)], source = True, "the fitted predictions"
+    else:
+        if sum(isinstance(x, float) and not x.is_integer() for x in labels) > pool.codes.shape[1]:
+            warnings.warn("predictions looks like probabilities, not labels.", stacklevel=4)
+        return
+    for name, row in zip(pool.names, pool.codes, strict=True):
+        if not known[row[0]] and not known[row[:100]].any() and not known[row].any():
+            warnings.warn(
+                f"Classifier {name} shares no label with {source}: it has {labels[row[0]]!r}, "
+                f"where one is {labels[known.argmax()]!r}. Check that both name the classes alike.",
+                stacklevel=4,
+            )
+            return

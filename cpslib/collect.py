@@ -64,7 +64,8 @@ def collect_supports(models: Any, X: Any, *, classes: Any = None) -> np.ndarray:
     models, X
         As in :func:`collect_predictions`, whose order the classifiers keep.
     classes : sequence, optional
-        The labels, in the order wanted. By default all that any model knows, sorted.
+        The labels, in the order wanted. By default all that any model knows, sorted, which is the
+        order that the trained combiners need.
 
     Returns
     -------

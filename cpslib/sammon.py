@@ -72,6 +72,7 @@ class SammonMapping(Embedding):
         D = _symmetric(D)
         self._unit = float(np.nanmax(D)) or 1.0
         D /= self._unit
+        self._distances = D
         complete = _fill_unknown(D)
         start = ClassicalScaling(self.n_components).fit(complete).embedding_
 
@@ -108,8 +109,10 @@ class SammonMapping(Embedding):
             if not known.any():
                 raise ValueError(f"D_new[{row}] is all NaN. Give at least one known distance.")
             anchors, wanted = self.embedding_[known] / self._unit, distances[known]
-            if wanted.min() <= ROUND_OFF:
-                placed[row] = anchors[wanted.argmin()]
+            near = np.flatnonzero(distances <= ROUND_OFF)
+            differs = np.abs(self._distances[near] - distances) > 10 * ROUND_OFF
+            if len(copies := near[~differs.any(axis=1)]):
+                placed[row] = self.embedding_[copies[0]] / self._unit
             else:
                 weights = pair_weights(wanted, self.weighting).astype(float)
                 placed[row] = place_point(anchors, wanted, weights)

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from numbers import Real
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -94,10 +94,16 @@ class ClassifierMap(BaseEstimator):
         check_choice("method", self.method, METHODS)
         pool = self._with_true(read_pool(predictions, y, allow_blanks=self.missing != "raise"))
         distances = self._distances(pool, pool)
-        self._embedder = METHODS[self.method](self.n_components).fit(distances)
+        # Where points tie, the embedding goes by their order, so let that be the names' order.
+        self._order: Any = slice(None)
+        if not isinstance(pool.names[0], Integral):
+            self._order = np.argsort([str(name) for name in pool.names], kind="stable")
+        in_order = distances[self._order][:, self._order]
+        self._embedder = METHODS[self.method](self.n_components).fit(in_order)
         self._pool = pool
 
-        points, names = self._embedder.embedding_, pool.names
+        points, names = np.empty_like(self._embedder.embedding_), pool.names
+        points[self._order] = self._embedder.embedding_
         axes = [f"axis_{axis + 1}" for axis in range(self.n_components)]
         self.embedding_ = pd.DataFrame(points, names, axes)
         self.dissimilarity_ = pd.DataFrame(distances, names, names, copy=False)
@@ -117,7 +123,7 @@ class ClassifierMap(BaseEstimator):
         """
         check_is_fitted(self)
         new = read_pool(new_predictions, allow_blanks=self.missing != "raise", like=self._pool)
-        points = self._embedder.transform(self._distances(new, self._pool))
+        points = self._embedder.transform(self._distances(new, self._pool)[:, self._order])
         return pd.DataFrame(points, new.names, self.embedding_.columns)
 
     def describe_fit(self) -> str:
@@ -262,6 +268,11 @@ class ClassifierMap(BaseEstimator):
 
     def _distances(self, first: Pool, second: Pool) -> np.ndarray:
         distances = pool_distances(first, second, self.measure, self.missing)
+        if self.missing == "ignore" and (mute := ~first.answered.any(axis=1)).any():
+            raise ValueError(
+                f"{first.names[mute.argmax()]} answered no object. "
+                "Leave it out, or use missing='label'."
+            )
         if self.method == "classical" and np.isnan(distances).any():
             i, j = first_place(np.isnan(distances))
             raise ValueError(

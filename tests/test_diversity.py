@@ -133,3 +133,23 @@ def test_a_constant_classifier_has_kappa_zero_with_another():
 def test_bad_input_names_its_cause(arguments, message):
     with pytest.raises(ValueError, match=message):
         pairwise_diversity(**arguments)
+
+
+def test_a_masked_label_is_a_blank():
+    with pytest.raises(ValueError, match="no label for object 1 of classifier 0"):
+        pairwise_diversity(np.ma.array([[1, 1], [2, 2]], mask=[[0, 0], [1, 0]]))
+
+
+@pytest.mark.parametrize(
+    ("predictions", "y", "message"),
+    [
+        ({"P": list("ab"), "R": [0, 1]}, list("ab"), "R shares no label with y"),
+        ({"P": ["Yes", "No"]}, ["yes", "no"], "it has 'Yes', where one is 'yes'"),
+        ([[0.1, 0.3], [0.2, 0.9]], None, "looks like probabilities"),
+        (pd.Series(list("ab"), ["1", "0"]), pd.Series(list("ba")), "matched by position"),
+        (pd.Series(list("ab")), pd.Series(list("ba"), [1, 0]), "matched by index"),
+    ],
+)
+def test_doubtful_input_is_pointed_out(predictions, y, message):
+    with pytest.warns(UserWarning, match=message):
+        pairwise_diversity(predictions, y)

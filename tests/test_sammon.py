@@ -112,3 +112,10 @@ def test_blocks_of_float32_reach_the_same_minimum(weighting, monkeypatch):
     assert SammonMapping(weighting=weighting).fit(D).stress_ == pytest.approx(
         exact.stress_, rel=1e-3
     )
+
+
+def test_a_new_point_is_a_copy_only_if_all_its_distances_say_so():
+    D = squareform([0, 0, 1])
+    fitted = SammonMapping().fit(D)
+    assert pdist(fitted.embedding_)[2] > 0.5
+    assert_allclose(fitted.transform(D), fitted.embedding_)

@@ -139,3 +139,24 @@ def test_impossible_regions_are_refused():
         space = ClassifierMap(measure="correlation").fit(TEN, TRUTH)
     with pytest.raises(ValueError, match="too few objects.*undefined"):
         space.confidence_regions()
+
+
+@pytest.mark.parametrize("method", ["sammon", "classical"])
+def test_a_small_map_does_not_flip_with_the_order_of_its_columns(method):
+    for seed in range(10):
+        pool = pd.DataFrame(np.random.default_rng(seed).integers(2, size=(10, 5)), None, [*"PQRST"])
+        forward, backward = (
+            ClassifierMap(method=method).fit(p) for p in (pool, pool.iloc[:, ::-1])
+        )
+        np.testing.assert_allclose(backward.embedding_[::-1], forward.embedding_, atol=1e-9)
+        np.testing.assert_allclose(backward.transform(pool), forward.embedding_, atol=1e-9)
+
+
+def test_a_classifier_with_no_answers_is_named():
+    with pytest.raises(ValueError, match="R answered no object"):
+        ClassifierMap(missing="ignore").fit({"P": [1, 2], "R": [None, None]})
+
+
+def test_a_newcomer_with_other_labels_is_pointed_out():
+    with pytest.warns(UserWarning, match="N shares no label with the fitted predictions"):
+        ClassifierMap().fit({"P": list("ab"), "R": list("aa")}).transform({"N": [0, 1]})

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.util import logging
 
 FORMATS = {"svg": "SVG", "pdf": "PDF", "png": "PNG", "csv": "CSV", "tex": "LaTeX", "bib": "BibTeX"}
 MAX_LINES_IN_TIP = 8
@@ -15,6 +16,7 @@ MAX_LINES_IN_TIP = 8
 
 def setup(app: Sphinx) -> dict:
     app.connect("doctree-read", equip_figures)
+    app.connect("env-updated", warn_of_lost_figures)
     return {"parallel_read_safe": True}
 
 
@@ -42,6 +44,14 @@ def equip_figures(app: Sphinx, doctree: nodes.document) -> None:
         image.parent.insert(place + 1, html(f"{spots}</div>"))
         image.parent.insert(place, html('<div class="hoverable">'))
         hover.unlink()
+
+
+def warn_of_lost_figures(app: Sphinx, env: object) -> None:
+    for path in Path(os.environ["CPSLIB_FIGURES"]).glob("*.hover.json"):
+        logging.getLogger(__name__).warning(
+            "No figure has the anchor %s. Give it in the cell's metadata, and to no heading.",
+            path.name.removesuffix(".hover.json"),
+        )
 
 
 def html(text: str) -> nodes.raw:

@@ -5,7 +5,7 @@ from scipy.special import softmax
 
 from cpslib.classifiers._base import PosteriorClassifier
 
-_FLAT = 1e-8  # A spread this small, next to the data's largest, is round-off.
+_FLAT = 1e-12  # A spread this small, next to the values themselves, is round-off.
 
 
 class GaussianClassifier(PosteriorClassifier):
@@ -36,13 +36,16 @@ class GaussianClassifier(PosteriorClassifier):
         classes = range(len(self.classes_))
         self.means_ = np.stack([X[codes == k].mean(axis=0) for k in classes])
         self.priors_ = np.bincount(codes) / len(codes)
-        residuals, floor = X - self.means_[codes], _FLAT * X.std(axis=0).max()
+        residuals = X - self.means_[codes]
+        floor = _FLAT * np.abs(X).max(axis=0 if self.diagonal else None)
         if self.shared:
             self._shapes = [self._shape(residuals, len(classes), floor)] * len(classes)
         else:
             self._shapes = [self._shape(residuals[codes == k], 1, floor) for k in classes]
 
-    def _shape(self, residuals: np.ndarray, n_means: int, floor: float) -> tuple[np.ndarray, float]:
+    def _shape(
+        self, residuals: np.ndarray, n_means: int, floor: np.ndarray
+    ) -> tuple[np.ndarray, float]:
         """Return the matrix that whitens the residuals, and the log of the volume they fill."""
         residuals = residuals / np.sqrt(max(len(residuals) - n_means, 1))
         if self.diagonal:

@@ -12,7 +12,7 @@ _UNDERFLOW = -700.0
 
 class _KeepsObjects(PosteriorClassifier):
     def _fit(self, X: np.ndarray, codes: np.ndarray) -> None:
-        self._objects, self._codes = X, codes
+        self._objects = X.copy()
         self._membership = (codes[:, None] == np.arange(len(self.classes_))).astype(float)
 
     def _squared_distances(self, X: np.ndarray) -> np.ndarray:

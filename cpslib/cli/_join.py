@@ -6,17 +6,18 @@ from pathlib import Path
 import numpy as np
 
 from cpslib.cli._header import LABEL_NAMES, TRUTH_NAMES
+from cpslib.cli._screening import BOOKKEEPING
 from cpslib.cli._spelling import counted, plain, quote
 from cpslib.cli._table import BLANK, Table
 
 
 def settle_truth(tables: list[Table], options: Namespace) -> None:
     """Decide whether a file's only column, named "label" or the like, is truth or prediction."""
-    lone = [table for table in tables if len(table.columns) == 1 and len(tables) > 1]
+    lone = [table for table in tables if len(_answer_columns(table)) == 1 and len(tables) > 1]
     if options.truth is not None:
         for table in lone:
             if Path(options.truth) in (table.source.path, Path(table.source.path.name)):
-                table.truth_name = next(iter(table.columns))
+                table.truth_name = _answer_columns(table)[0]
         return
     named = [table for table in lone if plain(table.source.path.stem) in TRUTH_NAMES | LABEL_NAMES]
     unsure = [table for table in lone if plain(table.truth_name or "") in LABEL_NAMES]
@@ -24,7 +25,35 @@ def settle_truth(tables: list[Table], options: Namespace) -> None:
         for table in unsure:
             table.truth_name = None
     for table in named:
-        table.truth_name = next(iter(table.columns))
+        table.truth_name = _answer_columns(table)[0]
+
+
+def _answer_columns(table: Table) -> list[str]:
+    return [name for name in table.columns if plain(name) not in BOOKKEEPING]
+
+
+def check_row_numbers(tables: list[Table]) -> list[str]:
+    """Joining on an index that only counts rows is pairing by position: refuse or say so."""
+    numbered = [table for table in tables if _only_counts_rows(table)] if len(tables) > 1 else []
+    for table in numbered:
+        for name, codes in table.columns.items():
+            if name != table.truth_name and len(np.unique(codes)) == len(codes) > 3:
+                raise ValueError(
+                    f"{table.source.path}: its index only counts the rows, but {quote(name)} "
+                    f"looks like ids. Join on it with --id {quote(name)}, or on the row numbers "
+                    f"with --drop {quote(name)}."
+                )
+    if not numbered:
+        return []
+    return [
+        f"The ids of {numbered[0].source.path} only count its rows. The join is right only if "
+        "those numbers mean the same objects in every file."
+    ]
+
+
+def _only_counts_rows(table: Table) -> bool:
+    counters = (list(map(str, range(first, first + len(table.ids)))) for first in (0, 1))
+    return table.id_is_index and table.ids in counters
 
 
 def join(tables: list[Table]) -> None:
@@ -71,7 +100,8 @@ def _rows_by_id(table: Table) -> dict[str, int]:
                 )
             raise ValueError(
                 f"{place} {fault}. Give each object an id of its own in {name}; or, if that column "
-                f"does not identify objects, use --id COLUMN or --drop {name}."
+                f"does not identify objects, use --id COLUMN, --drop {name}, or --keep {name} "
+                "for a classifier."
             )
     return rows
 

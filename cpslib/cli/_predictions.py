@@ -9,7 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from cpslib.cli._header import matches
-from cpslib.cli._join import drop_unlabelled, join, merge_truths, settle_truth, take_rows
+from cpslib.cli._join import (
+    check_row_numbers,
+    drop_unlabelled,
+    join,
+    merge_truths,
+    settle_truth,
+    take_rows,
+)
 from cpslib.cli._rows import check_file
 from cpslib.cli._screening import count_labels, find_misfits, odd_labels
 from cpslib.cli._spelling import counted, quote, some, tidy
@@ -39,6 +46,7 @@ def read_predictions(options: Namespace) -> Predictions:
     if not options.match_case:
         notices += _merge_cases(tables, labels)
 
+    notices += check_row_numbers(tables)
     unlabelled = sum(map(drop_unlabelled, tables))
     join(tables)
     truth = merge_truths(tables, labels)

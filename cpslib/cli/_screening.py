@@ -10,8 +10,8 @@ from cpslib.cli._header import ID_NAMES
 from cpslib.cli._spelling import is_fraction, plain, quote, some
 from cpslib.cli._table import BLANK, SCORES
 
-_BOOKKEEPING = {"fold", "split", "seed", "weight", "sampleweight", "confidence", "probability"}
-_BOOKKEEPING |= {"score", "correct", "iscorrect", "index", *ID_NAMES}
+BOOKKEEPING = {"fold", "split", "seed", "weight", "sampleweight", "confidence", "probability"}
+BOOKKEEPING |= {"score", "correct", "iscorrect", "index", *ID_NAMES}
 _NO_ANSWER = re.compile(r"na|n/a|nan|null|none|<na>|-|\?|#.*[!?a0]", re.IGNORECASE)
 
 Counts = dict[int, int]
@@ -42,7 +42,7 @@ def find_misfits(
             reasons[column] = SCORES
         elif len(own) >= 2 * n_classes and len(own) > 0.9 * answered:
             reasons[column] = "nearly all its values differ, like ids"
-        elif plain(names[column]) in _BOOKKEEPING:
+        elif plain(names[column]) in BOOKKEEPING:
             reasons[column] = "its name is not a classifier's"
 
     left = [column for column in range(len(counts)) if column not in reasons]

@@ -52,6 +52,7 @@ class Table:
     source: Source
     all_names: list[str]
     id_name: str | None
+    id_is_index: bool  # An unnamed first column, taken for want of better.
     truth_name: str | None
     ids: list[str]
     lines: np.ndarray
@@ -93,6 +94,7 @@ def read_table(path: Path, labels: Labels, options: Namespace, room: int) -> Tab
         source,
         list(header.names.values()),
         None if id_column is None else names[id_column],
+        options.id is None and id_column is not None and id_column == header.index,
         None if truth_column is None else names[truth_column],
         ids,
         np.array(lines),

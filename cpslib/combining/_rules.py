@@ -15,7 +15,8 @@ def _mean(supports: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 def _vote(supports: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return _mean(first_best(supports)[..., None] == np.arange(supports.shape[2]), weights)
+    votes = first_best(supports)[..., None] == np.arange(supports.shape[2])
+    return _mean(votes & (supports > 0), weights)  # A member that supports nothing abstains.
 
 
 def _product(supports: np.ndarray, weights: np.ndarray) -> np.ndarray:

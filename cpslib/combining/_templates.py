@@ -29,12 +29,13 @@ class DecisionTemplates(TrainedCombiner):
     def _fit(self, supports: np.ndarray, codes: np.ndarray) -> None:
         classes = range(supports.shape[2])
         self.templates_ = np.stack([supports[codes == k].mean(axis=0) for k in classes])
+        self._unit = float(supports.sum(axis=2).max()) or 1.0  # 1 for posteriors.
 
     def _combine(self, supports: np.ndarray) -> np.ndarray:
         flat = supports.reshape(len(supports), -1)
         squared = cdist(flat, self.templates_.reshape(len(self.templates_), -1), "sqeuclidean")
-        squared /= flat.shape[1]
-        # Supports above 1 would otherwise give a negative similarity.
+        squared /= flat.shape[1] * self._unit**2
+        # Supports far above those of training would otherwise give a negative similarity.
         farthest = squared.max(axis=1, keepdims=True)
         return np.where(farthest < 1, 1, 2 * farthest) - squared
 

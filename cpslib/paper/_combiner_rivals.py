@@ -1,5 +1,7 @@
 """What the new combiners are compared with, beyond the library's own rules."""
 
+import warnings
+
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist
@@ -41,7 +43,11 @@ class StackedLogistic(TrainedCombiner):
             scoring=_log_likelihood,
             use_legacy_attributes=False,
         )
-        with config_context(assume_finite=True, skip_parameter_validation=True):
+        # Scikit-learn 1.10 deprecates these arguments for new ones that 1.9 lacks.
+        with (
+            warnings.catch_warnings(action="ignore", category=FutureWarning),
+            config_context(assume_finite=True, skip_parameter_validation=True),
+        ):
             self._model.fit(flat @ self._axes, codes)
 
     def _combine(self, supports: np.ndarray) -> np.ndarray:
@@ -56,7 +62,7 @@ class StackedLogistic(TrainedCombiner):
 
 
 def _log_likelihood(model: LogisticRegressionCV, X: np.ndarray, codes: np.ndarray) -> float:
-    return np.log(model.predict_proba(X)[np.arange(len(X)), codes] + 1e-15).mean()
+    return np.log(model.predict_proba(X)[np.arange(len(X)), codes.astype(int)] + 1e-15).mean()
 
 
 class BestMember(TrainedCombiner):

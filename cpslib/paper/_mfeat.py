@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import Bunch
 
-from cpslib._checks import check_choice
+from cpslib._checks import check_choice, check_count
 from cpslib.classifiers import (
     GaussianClassifier,
     KNeighboursClassifier,
@@ -95,6 +95,7 @@ def mfeat_experiment(
         `predictions` (a DataFrame: the thirteen, then MEANC and PRODC), `y`, the thirteen's
         `supports` on the test objects, and the fitted `models`.
     """
+    check_count("n_per_class", n_per_class, 2)
     digits = fetch_mfeat(view)
     train, test = split_per_class(digits.target, n_per_class, random_state=random_state)
     models = mfeat_classifiers(training=training, random_state=random_state)

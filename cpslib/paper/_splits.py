@@ -21,6 +21,7 @@ def split_per_class(
     (2, 4)
     """
     check_count("n_train", n_train)
+    check_count("random_state", random_state, 0)
     labels = np.asarray(y)
     n_reserved = max(n_train, n_reserved or 0)
     rng = np.random.default_rng(random_state)

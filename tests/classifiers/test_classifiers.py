@@ -168,3 +168,17 @@ def test_round_off_does_not_change_the_network():
         SigmoidNetwork().fit(data, y).predict_proba(data) for data in (features, nudged)
     )
     assert_allclose(first, second, atol=1e-9)
+
+
+@pytest.mark.parametrize("diagonal", [False, True])
+def test_a_huge_feature_does_not_hide_a_small_one(diagonal):
+    model, units = GaussianClassifier(diagonal=diagonal), [1e9, 1, 1]
+    expected = model.fit(X, Y).predict_proba(NEW)
+    assert_allclose(model.fit(X * units, Y).predict_proba(NEW * units), expected, atol=1e-5)
+
+
+def test_a_neighbour_rule_keeps_its_own_copy_of_the_objects():
+    features = X.copy()
+    fitted = NearestNeighbourClassifier().fit(features, Y)
+    features[:] = 0
+    assert fitted.score(X, Y) == 1

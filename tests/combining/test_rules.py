@@ -67,9 +67,14 @@ def test_a_tie_goes_to_the_first_class_whatever_the_round_off(rule, dtype):
         ({"supports": THREE, "rule": "min", "weights": [1, 1, 1]}, "takes no weights"),
         ({"supports": THREE, "rule": "mean", "weights": [1, 1]}, "each of the 3 classifiers"),
         ({"supports": THREE, "rule": "mean", "weights": [1, -1, 1]}, r"weights\[1\] is -1"),
+        ({"supports": THREE, "rule": "mean", "weights": {"a": 1}}, "list of numbers"),
         ({"supports": THREE, "rule": "mean", "weights": [0, 0, 0]}, "all zero"),
     ],
 )
 def test_bad_input_names_its_cause(arguments, message):
     with pytest.raises(ValueError, match=message):
         combine(**arguments)
+
+
+def test_a_member_that_supports_nothing_does_not_vote():
+    assert_allclose(combine([[[0, 0], [0.2, 0.8]]], "vote"), [[0, 1]])

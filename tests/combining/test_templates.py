@@ -14,8 +14,17 @@ def test_templates_by_hand():
     assert_allclose(fitted.predict_proba([[[0.7, 0.3]]]), [[0.99 / 1.74, 0.75 / 1.74]])
 
 
-def test_templates_accept_supports_above_one():
-    posteriors = DecisionTemplates().fit([[[9, 0]], [[0, 9]]], [0, 1]).predict_proba([[[2, 7]]])
+@pytest.mark.parametrize("unit", [1e-9, 100])
+def test_templates_do_not_depend_on_units(unit):
+    supports = np.random.default_rng(0).dirichlet([1, 1], (6, 2))
+    plain, scaled = (
+        DecisionTemplates().fit(s, [0, 1] * 3).predict_proba(s) for s in (supports, unit * supports)
+    )
+    assert_allclose(scaled, plain)
+
+
+def test_templates_accept_supports_far_above_those_of_training():
+    posteriors = DecisionTemplates().fit([[[1, 0]], [[0, 1]]], [0, 1]).predict_proba([[[2, 7]]])
     assert 0 < posteriors[0, 0] < posteriors[0, 1]
 
 

@@ -1,4 +1,4 @@
-"""The paper's 21 claims, each with the test that it must pass in a split."""
+"""The 21 claims that we draw from the paper, each with the test that it must pass in a split."""
 
 from typing import Any
 
@@ -28,10 +28,9 @@ _SECTION_2 = [
         "radius (both root mean square).",
         _mfeat.STUDY,
         _each_view("shift by copies", "shift", high=_NOTICEABLE),
-        remark="Stress counts every pair, so copies give their original more say in the map. In "
-        "the full space, before any projection, they change nothing. The alternative of 20 "
-        "starts was added afterwards to G1, G2 and G3, to see whether local minima are to "
-        "blame.",
+        remark="Stress counts every pair, so copies give their original more say in the map. "
+        "They change no disagreement, only the picture. The alternative of 20 starts was "
+        "added afterwards to G1, G2 and G3.",
     ),
     Claim(
         "G2",
@@ -40,7 +39,8 @@ _SECTION_2 = [
         "Add one classifier that guesses at random, and measure the shift as for G1.",
         _mfeat.STUDY,
         _each_view("shift by outlier", "shift", high=_NOTICEABLE),
-        remark="The milder outlier was added afterwards.",
+        remark="With 20 starts the shift is much smaller, so a good part of it is a fall into "
+        "another local minimum. The milder outlier was added afterwards.",
     ),
     Claim(
         "G3",
@@ -56,13 +56,16 @@ _SECTION_2 = [
         "2.3, Table 1",
         "The thirteen classifiers disagree as Table 1 says",
         "Take the mean gap between our disagreements and the published ones, in percentage "
-        "points: among the eight classifiers that need no solver or safeguard, and over the pairs "
-        "that include UDC, an SVC or a network.",
+        "points: over the pairs that include UDC, an SVC or a network, and among the other "
+        "eight classifiers.",
         _mfeat.STUDY,
         (
             Part("gap among eight", "Gap among the eight", high=5.5),
             Part("gap elsewhere", "Gap in the other pairs", high=5.5),
         ),
+        remark="The eight, and the bound of 5.5, come from a first rough trial. The part that "
+        "holds is near its bound: with a somewhat tighter one, the claim would not hold "
+        "at all. The digits chapter compares medians over the splits, which lie closer.",
     ),
     Claim(
         "M2",
@@ -193,6 +196,7 @@ _SECTION_3 = [
             Part("combiners alike", "Bagging and subspaces", high=0.05),
             Part("combiners varied", "Boosting, as a multiple of that", low=2),
         ),
+        remark="Unscaled posteriors are the softmax with a scale of 1, where ours is fitted.",
     ),
     Claim(
         "I10",
@@ -218,6 +222,7 @@ _SECTION_4 = [
         TEXTURE_STUDY,
         (Part("profile lead", "Lead of the profile", low=0, strict=True),),
         _textures.leads,
+        remark="The paper takes this result from Lai et al. (2002).",
     ),
     Claim(
         "X2",
@@ -228,6 +233,8 @@ _SECTION_4 = [
         TEXTURE_STUDY,
         (Part("image space lead", "Lead of the image space", low=0, strict=True),),
         _textures.leads,
+        remark="A silhouette compares a point's mean distance to its own texture with that to "
+        "the nearest other texture.",
     ),
 ]
 
@@ -254,6 +261,8 @@ _SECTION_5 = [
         "for their own digit than for the other.",
         _objects.STUDY,
         (Part("own side", "Share on their own side", low=0.95),),
+        remark="The paper says only that the objects are projected. That they fall towards their "
+        "own class is our reading of what the figure is meant to show.",
     ),
 ]
 

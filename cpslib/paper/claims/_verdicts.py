@@ -37,7 +37,7 @@ def verdict_table(ids: str = "", *, page: str = "claims.ipynb") -> pd.DataFrame:
     """Return :func:`verdicts` in brief, as Markdown that links each claim to its test on `page`."""
     rows = {
         f"[{id_}]({page}#{id_.lower()})": {
-            "The paper says": row["claim"],
+            "In brief": row["claim"],
             "Splits": f"{row['held']}/{row['splits']}",
             "Verdict": f"**{row['verdict']}**" + " (hangs on a choice)" * bool(row["changes_with"]),
         }
@@ -51,6 +51,6 @@ def verdict_summary() -> str:
     counts = verdicts()["verdict"].value_counts()
     holds, in_part, fails = (counts.get(v, 0) for v in ("holds", "holds in part", "does not hold"))
     return (
-        f"Of the paper's {counts.sum()} claims, **{holds} hold, {in_part} hold in part and "
-        f"{fails} do not hold**."
+        f"Of {counts.sum()} claims that we draw from the paper, **{holds} hold, "
+        f"{in_part} hold in part and {fails} do not hold**."
     )
