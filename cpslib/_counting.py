@@ -7,8 +7,8 @@ from joblib import Parallel, cpu_count, delayed
 
 from cpslib._tuning import unbuffered
 
-_BLOCK_BYTES = 400_000  # A block and its temporaries should fit in a core's own cache.
-_WORDS_WORTH_THREADS = 10**7
+_BLOCK_BYTES = 600_000  # A block and its temporaries should fit in a core's own cache.
+_WORDS_WORTH_THREADS = 5 * 10**8
 _OBJECTS_PER_PRODUCT = 4096
 
 

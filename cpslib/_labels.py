@@ -12,8 +12,7 @@ from cpslib._checks import first_place
 from cpslib._matching import match_objects
 
 BLANK = None  # The key of "no answer" in a codebook.
-_MAX_DIRECT_RANGE = 2**16
-_OBJECTS_PER_BLOCK = 256
+_OBJECTS_PER_BLOCK = 128
 
 
 @dataclass(frozen=True)
@@ -120,22 +119,27 @@ def _encode_table(table: pd.DataFrame, codebook: dict, argument: str) -> np.ndar
     dtype, *other_dtypes = set(table.dtypes)
     if not codebook and not other_dtypes and isinstance(dtype, np.dtype) and dtype.kind in "iu":
         values = table.to_numpy()
-        low, high = int(values.min()), int(values.max())
-        if high - low < _MAX_DIRECT_RANGE:
-            codebook.update({low + code: code for code in range(high - low + 1)})
-            return _shift_and_transpose(values, low, np.min_scalar_type(high - low))
+        for code_type in np.uint8, np.uint16:
+            if (coded := _shift_and_transpose(values, code_type)) is not None:
+                codes, labels = coded
+                codebook.update({label: code for code, label in enumerate(labels)})
+                return codes
     return np.stack([_encode(column, codebook, argument) for _, column in table.items()])
 
 
-def _shift_and_transpose(values: np.ndarray, low: int, dtype: np.dtype) -> np.ndarray:
-    """Code whole numbers without hashing them, in blocks that stay in the cache."""
+def _shift_and_transpose(values: np.ndarray, dtype: Any) -> tuple[np.ndarray, range] | None:
+    """Code whole numbers in one pass with no hashing, unless their range overflows `dtype`."""
     codes = np.empty(values.shape[::-1], dtype)
+    low = high = int(values[0, 0])
     for start in range(0, len(values), _OBJECTS_PER_BLOCK):
-        block = slice(start, start + _OBJECTS_PER_BLOCK)
-        codes[:, block] = values[block].astype(dtype).T
+        block = values[start : start + _OBJECTS_PER_BLOCK]
+        low, high = min(low, int(block.min())), max(high, int(block.max()))
+        if high - low > np.iinfo(dtype).max:
+            return None
+        codes[:, start : start + _OBJECTS_PER_BLOCK] = block.astype(dtype).T
     # Both the cast and this subtraction wrap round, and together they are exact.
     codes -= np.array(low).astype(dtype)
-    return codes
+    return codes, range(low, high + 1)
 
 
 def _encode(column: Any, codebook: dict, argument: str) -> np.ndarray:

@@ -16,7 +16,8 @@ def test_the_finding_on_combiners_is_that_of_the_stored_study():
     rows = [COMBINER_STUDIES[data].stored() for data in ("mfeat", "ionosphere", "digits")]
     results = CombinerComparison(*rows)
     assert (results.difference("cluster", "stacking")["verdict"] == "tie").mean() > 0.5
-    assert "win" not in set(results.difference("projection", "stacking")["verdict"])
+    for literal in "cluster unweighted", "projection by rank":
+        assert (results.difference(literal, "stacking")["verdict"] == "loss").mean() > 0.5
 
 
 def test_the_example_runs(tmp_path, monkeypatch, capsys):

@@ -12,7 +12,14 @@ from scipy.spatial.distance import cdist
 from cpslib.plotting._canvas import FOOTER, LABEL_SIZE
 
 # The space kept round a label, and whether it must keep off earlier labels' leader lines.
-_ATTEMPTS = (0.012, True), (0.009, True), (0.006, True), (0.006, False)
+_ATTEMPTS = (
+    (0.022, True),
+    (0.016, True),
+    (0.012, True),
+    (0.009, True),
+    (0.006, True),
+    (0.006, False),
+)
 
 
 def label_points(
@@ -47,10 +54,10 @@ def label_points(
             y_scatter=others[:, 1],
             ylims=(bottom + footer * FOOTER * (top - bottom), top),
             textsize=LABEL_SIZE,
-            linecolor="#999999",
+            linecolor="#555555",
             linewidth=0.5,
             margin=margin,
-            min_distance=0.016,
+            min_distance=margin + 0.006,
             max_distance=0.4,
             nbr_candidates=800,
             avoid_label_lines_overlap=keep_off_lines,

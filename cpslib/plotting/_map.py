@@ -107,7 +107,8 @@ def _draw_groups(
     legend = {}
     for index, group in enumerate(dict.fromkeys(group_of[~is_true])):
         members = np.flatnonzero((group_of == group) & ~is_true)
-        style = group_style(index) | size
+        # A pile is named after its first point, so earlier groups go on top.
+        style = group_style(index) | size | {"zorder": 3 - index / 1000}
         drawn = draw_points(ax, xy[members], [texts[i] for i in members], label=group, **style)
         colours[members] = style["color"]
         if group:
