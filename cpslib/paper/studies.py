@@ -3,6 +3,7 @@
 import argparse
 import time
 
+from cpslib.paper._collapse import COLLAPSE_STUDY
 from cpslib.paper._combiner_study import COMBINER_STUDIES
 from cpslib.paper._coverage import COVERAGE_STUDY
 from cpslib.paper._study import Study
@@ -11,6 +12,7 @@ from cpslib.paper.claims import _ionosphere, _mfeat, _objects
 
 _ALL = [
     _mfeat.STUDY,
+    COLLAPSE_STUDY,
     _ionosphere.STUDY,
     TEXTURE_STUDY,
     _objects.STUDY,

@@ -5,19 +5,15 @@ from functools import partial
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 from sklearn.utils import Bunch
 
 from cpslib._align import align
 from cpslib._embedding import Embedding
-from cpslib.classifiers import SigmoidNetwork
 from cpslib.combining import combine
-from cpslib.datasets import fetch_mfeat
 from cpslib.diversity import pairwise_diversity
 from cpslib.paper._mfeat import PUZZLES, mfeat_experiment
 from cpslib.paper._published import published_table
-from cpslib.paper._splits import split_per_class
 from cpslib.paper._study import Row, Study
 from cpslib.sammon import SammonMapping
 from cpslib.scaling import ClassicalScaling
@@ -57,7 +53,7 @@ def run_split(seed: int) -> Row:
                     )
                 row |= _shifts(labels, view, seed)
         row[f"reversed pairs{suffix}"] = reversed_pairs
-    return row | _levenberg_marquardt(seed, run)
+    return row
 
 
 def _against_table(run: Bunch) -> Row:
@@ -128,23 +124,10 @@ def _shifts(labels: np.ndarray, view: str, seed: int) -> Row:
     return row
 
 
-def _levenberg_marquardt(seed: int, run: Bunch) -> Row:
-    digits = fetch_mfeat("mor")
-    train, test = split_per_class(digits.target, 50, random_state=seed)
-    network = SigmoidNetwork(20, solver="lmnc", max_epochs=30, random_state=seed)
-    labels = pd.Series(
-        network.fit(digits.data[train], digits.target[train]).predict(digits.data[test]), test
-    )
-    return {
-        "lmnc accuracy": np.mean(labels == run.y),
-        "lmnc / LDC": np.mean(labels != run.predictions["LDC"]),
-    }
-
-
 # A network may label a few objects otherwise on another machine, and an optimiser stop elsewhere.
 STUDY = Study(
     "mfeat",
     run_split,
     range(30),
-    {"*ANN*": 0.005, "lmnc*": 0.02, "shift*": 0.002, "mean off*": 0.002},
+    {"*ANN*": 0.005, "shift*": 0.002, "mean off*": 0.002},
 )
