@@ -33,6 +33,7 @@ sphinx:
     autodoc_default_options:
       exclude-members: set_fit_request, set_predict_request, set_predict_proba_request, set_score_request, set_transform_request
     napoleon_use_ivar: true
+    strip_signature_backslash: true  # Keeps the underscore of a name such as embedding_.
     napoleon_use_rtype: false
     toc_object_entries_show_parents: hide
     html_use_index: false
