@@ -1,5 +1,6 @@
 """Keep the notebooks in a state in which comparing their outputs means something."""
 
+import base64
 import json
 import re
 from pathlib import Path
@@ -30,3 +31,9 @@ def test_outputs_are_stored_and_compared_but_for_pictures_of_tiles(cells):
 def test_prose_has_no_markup_that_jupyterlab_would_show_raw(cells):
     prose = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown")
     assert not re.findall(r"\{[\w:]+\}`|```\{|:::", prose)
+
+
+def test_the_front_picture_is_the_chapters_own():
+    root = Path(__file__).parents[1]
+    picture = base64.b64encode((root / "book" / "paper-figure-2.png").read_bytes()).decode()
+    assert picture in (root / "notebooks" / "mfeat.ipynb").read_text(encoding="utf-8")

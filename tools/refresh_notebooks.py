@@ -23,7 +23,8 @@ def refresh(path: Path) -> None:
     for cell in notebook.cells:
         if NEVER_STORED in cell.metadata.get("tags", []):
             cell.outputs = []
-        if cell.metadata.get("mystnb", {}).get("figure", {}).get("name") == FRONT_PICTURE.stem:
+        name = cell.metadata.get("mystnb", {}).get("figure", {}).get("name")
+        if name == FRONT_PICTURE.stem and path.parent.samefile(NOTEBOOKS):
             FRONT_PICTURE.write_bytes(base64.b64decode(cell.outputs[0].data["image/png"]))
     partial = path.with_suffix(".partial")
     nbformat.write(notebook, partial)
