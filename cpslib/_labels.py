@@ -194,7 +194,7 @@ def _warn_of_strangers(pool: Pool, like: Pool | None) -> None:
             warnings.warn("predictions looks like probabilities, not labels.", stacklevel=4)
         return
     for name, row in zip(pool.names, pool.codes, strict=True):
-        if not known[row[0]] and not known[row[:100]].any() and not known[row].any():
+        if not known[row[:100]].any() and not known[row].any():
             warnings.warn(
                 f"Classifier {name} shares no label with {source}: it has {labels[row[0]]!r}, "
                 f"where one is {labels[known.argmax()]!r}. Check that both name the classes alike.",

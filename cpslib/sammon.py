@@ -1,9 +1,9 @@
 """Sammon mapping: the nonlinear route from distances to coordinates."""
 
 import numpy as np
-from scipy.linalg import orthogonal_procrustes
 from scipy.sparse.csgraph import csgraph_from_dense, shortest_path
 
+from cpslib._align import align
 from cpslib._checks import ROUND_OFF, check_choice, check_count, first_place
 from cpslib._embedding import Embedding, canonical_order
 from cpslib._stress import Stress, pair_weights, place_point, stress_by_point
@@ -80,8 +80,7 @@ class SammonMapping(Embedding):
         points = start[distinct]
         if len(distinct) > 1:
             points = self._search(D[np.ix_(distinct, distinct)], np.bincount(place), points)
-        points = points[place] - points[place].mean(axis=0)
-        points = points @ orthogonal_procrustes(points, start)[0]
+        points = align(points[place], start)
         self.stress_ = float(stress_by_point(points, D, self.weighting).sum())
         self.embedding_ = points * self._unit
 

@@ -1,6 +1,6 @@
 """Bagging, boosting and random subspaces of nearest mean classifiers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import softmax
@@ -120,7 +120,7 @@ def boosting(
         members.append((means, scale))
         errors.append(weights[wrong].sum())
         weights = reweight(weights, wrong)
-    return replace(_ensemble(members, X, y), errors=np.array(errors))
+    return _ensemble(members, X, y, errors)
 
 
 def reweight(weights: np.ndarray, wrong: np.ndarray) -> np.ndarray:
@@ -148,8 +148,14 @@ def _read(
     return X, y, np.unique(y, return_inverse=True)[1]
 
 
-def _ensemble(members: list[tuple[np.ndarray, float]], X: np.ndarray, y: np.ndarray) -> Ensemble:
+def _ensemble(
+    members: list[tuple[np.ndarray, float]],
+    X: np.ndarray,
+    y: np.ndarray,
+    errors: list | None = None,
+) -> Ensemble:
     means, scales = (np.array(column) for column in zip(*members, strict=True))
-    classes = np.unique(y)
-    errors = [np.mean(classes[first_best(mean_scores(X, own))] != y) for own in means]
+    if errors is None:
+        classes = np.unique(y)
+        errors = [np.mean(classes[first_best(mean_scores(X, own))] != y) for own in means]
     return Ensemble(means, scales, np.array(errors), X, y)
